@@ -1,0 +1,103 @@
+package messages
+
+// RouteRequest asks any worker to choose a server for an open request. The
+// answer is a [Routed] or an [End]; a bridge asks again each second until then.
+type RouteRequest struct {
+	Report
+	Request string `json:"request"`
+	Player  Player `json:"player"`
+	Query   Query  `json:"query"`
+}
+
+// Routed tells a bridge where its request is to be served. If that is its own
+// server it goes on with a [Request]. Otherwise a spot is reserved there, and it
+// sends the player through the proxy once any warm-up is over. Only the first
+// Routed for a request counts.
+type Routed struct {
+	Command
+	Request string `json:"request"`
+	Server  string `json:"server"`
+}
+
+// Origin names the request, on another server, that a [Teleport] serves.
+type Origin struct {
+	Server  string `json:"server"`
+	Request string `json:"request"`
+}
+
+// Relay asks any worker to tell an origin how its request stands here. With no
+// verdict the spot is reserved and checked, and the origin gets a [Routed]; this
+// is repeated each second until the player joins. With a verdict the origin gets
+// an [End], which alone may say "arrived".
+type Relay struct {
+	Report
+	Origin  Origin   `json:"origin"`
+	Verdict *Verdict `json:"verdict,omitempty"`
+}
+
+// HistoryRequest asks any worker for a player's [History], first adding an
+// arrival to it if there is one. A bridge repeats it until it is answered.
+type HistoryRequest struct {
+	Report
+	// ID is echoed in the answer. An arrival is counted once for each ID.
+	ID     string `json:"id"`
+	Player string `json:"player"`
+	// Arrival is left out to read the history, as when the player joins.
+	Arrival *Arrival `json:"arrival,omitempty"`
+}
+
+// Arrival is a use of /rtp that counts.
+type Arrival struct {
+	Region string `json:"region"`
+	Ago    Millis `json:"agoMs"`
+	// Free arrivals count as uses but start no cooldown.
+	Free bool `json:"free,omitempty"`
+}
+
+// History is a player's use of /rtp across the network.
+type History struct {
+	Command
+	// Answers is the id of the [HistoryRequest].
+	Answers string `json:"answers"`
+	Player  string `json:"player"`
+	Uses    int    `json:"uses"`
+	// Ago is, by region, the time since the last arrival that started a cooldown.
+	Ago map[string]Millis `json:"agoMs,omitempty"`
+}
+
+// Control carries a staff command to the workers. Each worker that it concerns
+// answers with a [Reply]. It is not sent again.
+type Control struct {
+	Report
+	ID   string `json:"id"`
+	Verb Verb   `json:"verb"`
+	// Region is empty for all the server's regions.
+	Region string `json:"region,omitempty"`
+	// Generate makes a scan generate missing chunks. Without Confirm, the reply
+	// only estimates the disk that this would take.
+	Generate bool `json:"generate,omitempty"`
+	Confirm  bool `json:"confirm,omitempty"`
+}
+
+// Verb is a staff command.
+type Verb string
+
+// The verbs.
+const (
+	VerbInfo       Verb = "info"
+	VerbReload     Verb = "reload"
+	VerbScan       Verb = "scan" // resume, or else start
+	VerbScanStart  Verb = "scan-start"
+	VerbScanPause  Verb = "scan-pause"
+	VerbScanResume Verb = "scan-resume"
+	VerbScanCancel Verb = "scan-cancel"
+	VerbScanReset  Verb = "scan-reset"
+)
+
+// Reply answers a [Control] in plain text.
+type Reply struct {
+	Command
+	Answers string   `json:"answers"`
+	OK      bool     `json:"ok"`
+	Lines   []string `json:"lines"`
+}
