@@ -1,0 +1,50 @@
+package main
+
+import (
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/testscript"
+
+	"github.com/landfall-rtp/landfall/test/shared"
+)
+
+func TestMain(m *testing.M) {
+	testscript.Main(m, map[string]func(){"landfall": main})
+}
+
+// TestScripts runs the binary as a user would. A script that begins with
+// "shared" finds the sample files under $SHARED, or is skipped.
+func TestScripts(t *testing.T) {
+	repo, err := filepath.Abs("../..")
+	if err != nil {
+		t.Fatal(err)
+	}
+	testscript.Run(t, testscript.Params{
+		Dir: "testdata/script",
+		Setup: func(env *testscript.Env) error {
+			env.Setenv("REPO", repo)
+			env.Values["t"] = env.T()
+			return nil
+		},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){
+			"shared": func(ts *testscript.TestScript, _ bool, _ []string) {
+				if _, err := os.Stat(shared.Root()); err != nil {
+					ts.Value("t").(testscript.T).Skip(shared.Absent)
+				}
+				ts.Setenv("SHARED", shared.Root())
+			},
+			// exits CODE ARGS... runs landfall and checks its exit code.
+			"exits": func(ts *testscript.TestScript, _ bool, args []string) {
+				got := "exit status 0"
+				if err := ts.Exec("landfall", args[1:]...); err != nil {
+					got = err.Error()
+				}
+				if want := "exit status " + args[0]; got != want {
+					ts.Fatalf("got %s, want %s", got, want)
+				}
+			},
+		},
+	})
+}
