@@ -1,0 +1,16 @@
+package landfall.bridge.api;
+
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+
+/** Landfall, as other plugins see it. Every method may be called from any thread, and none blocks. */
+public interface Landfall {
+    /**
+     * Teleports a player who is on this server, as the console would: with no permission check, price, cooldown or
+     * warm-up. The future always completes normally, off the tick threads. Never wait for it on a tick thread.
+     */
+    CompletableFuture<TeleportResult> teleport(UUID player, Destination destination);
+
+    /** Says whether Landfall is holding a chunk for a teleport. The world is a namespaced key. */
+    boolean isReserved(String world, int chunkX, int chunkZ);
+}

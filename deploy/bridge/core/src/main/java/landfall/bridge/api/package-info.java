@@ -1,0 +1,2 @@
+/** The API for other plugins. It keeps working from one release to the next. */
+package landfall.bridge.api;
