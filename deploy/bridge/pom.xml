@@ -135,6 +135,13 @@
 
   <profiles>
     <profile>
+      <!-- Compiles the adapter against our own declarations, where PaperMC's repository is out of reach. -->
+      <id>stubs</id>
+      <modules>
+        <module>stubs</module>
+      </modules>
+    </profile>
+    <profile>
       <!-- The parent has no sources, and its folder is the one that holds the rules. -->
       <id>parent</id>
       <activation>
