@@ -1,0 +1,17 @@
+// Package yamltext reads a YAML file as people really save it, into a tree that
+// remembers its lines.
+//
+// It does not decide what a scalar means. A scalar stays text until its reader
+// asks for a number or a switch, so 5000 and "5000" are the same, and a world
+// called no or 1.10 keeps its name. No mistake that [Parse] reports quotes a
+// value, which may be a secret.
+package yamltext
+
+// Limits on a file. One that exceeds them is refused before it is parsed or,
+// for MaxValues, as soon as its aliases have grown that far.
+const (
+	MaxBytes  = 1 << 20
+	MaxDepth  = 32
+	MaxKeys   = 2000 // in one section
+	MaxValues = 100_000
+)
