@@ -1,0 +1,83 @@
+package safety
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/landfall-rtp/landfall/anvilpool/chunk"
+	"github.com/landfall-rtp/landfall/messages/coord"
+)
+
+// Finding is the answer for one column.
+type Finding struct {
+	Cause Cause
+	// Spot is set if Cause is zero.
+	Spot Spot
+	// Reason says in words why the column is safe or not.
+	Reason string
+}
+
+// Explain judges one column of a view, exactly as [Engine.Judge] does.
+func (e *Engine) Explain(v *chunk.View, column coord.Column) Finding {
+	switch cause := e.refuseChunk(v); cause {
+	case CauseUnfinished:
+		return Finding{Cause: cause, Reason: "the chunk is not fully generated"}
+	case CauseInhabited:
+		return Finding{Cause: cause, Reason: fmt.Sprintf("players have spent %v near the chunk, and the limit is %v",
+			v.Inhabited().Round(time.Second), e.maxInhabited)}
+	}
+	x, z := column.Offset()
+	if min(x, z) < 1 || max(x, z) > inner {
+		return Finding{Cause: CauseEdge, Reason: "the column is on the edge of its chunk, so not all of its neighbours can be checked"}
+	}
+	t := e.survey(v)
+	defer t.release()
+	l := t.land(x, z)
+	f := Finding{Cause: l.cause, Reason: t.reason(v, column, l)}
+	if l.cause == CauseNone {
+		f.Spot = spotAt(v, column.At(int32(l.y)))
+	}
+	return f
+}
+
+func (t *terrain) reason(v *chunk.View, column coord.Column, l landing) string {
+	switch {
+	case l.cause == CauseVoid:
+		return "there is no ground, only the void"
+	case l.biome == nil:
+		return "there is no cavity under the roof with room for a player"
+	}
+	x, z := column.Offset()
+	dx, dy, dz := int(l.culprit.x), int(l.culprit.y), int(l.culprit.z)
+	culprit := v.Block(x+dx, l.y+dy, z+dz)
+	switch l.cause {
+	case CauseNone:
+		return fmt.Sprintf("%s underfoot, with room above and no hazard near", v.Block(x, l.y-1, z).Name())
+	case CauseBiome:
+		return fmt.Sprintf("the biome %s is denied", l.biome.name)
+	case CauseRoof:
+		return fmt.Sprintf("y %d is on or above the world's roof", l.y)
+	case CauseHeight:
+		return fmt.Sprintf("the feet would be at y %d, outside %d to %d", l.y, t.minY, t.maxY)
+	case CauseUnknown:
+		return fmt.Sprintf("the block %q at y %d is unknown; if it is harmless, list it in floorBlocks or clearBlocks", culprit, l.y+dy)
+	case CauseFloor:
+		if t.block(x, l.y-1, z).has(isFloor) {
+			return fmt.Sprintf("%s at y %d hangs over a hollow, and could fall", culprit.Name(), l.y-1)
+		}
+		return fmt.Sprintf("%s at y %d is no floor to land on", culprit.Name(), l.y-1)
+	case CauseBlocked:
+		return fmt.Sprintf("%s at y %d leaves no room to stand", culprit.Name(), l.y+dy)
+	}
+	what := culprit.Name()
+	if l.cause == CauseWater && what != namespace+"water" {
+		what += " in water"
+	}
+	if dx != 0 || dz != 0 {
+		return fmt.Sprintf("%s is beside the spot, at %d %d %d", what, int(column.X)+dx, l.y+dy, int(column.Z)+dz)
+	}
+	if dy < 0 {
+		return fmt.Sprintf("%s is underfoot, at y %d", what, l.y+dy)
+	}
+	return fmt.Sprintf("%s is over the floor, at y %d", what, l.y+dy)
+}
