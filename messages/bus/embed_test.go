@@ -2,7 +2,6 @@ package bus_test
 
 import (
 	"testing"
-	"testing/synctest"
 	"time"
 
 	"github.com/nats-io/nats.go/jetstream"
@@ -11,7 +10,7 @@ import (
 )
 
 func TestInProcessServerRunsOnVirtualTime(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) {
+	bustest.Bubble(t, func(t *testing.T) {
 		js := must(jetstream.New(bustest.Connect(t, bustest.StartInProcess(t))))
 		kv := must(js.CreateKeyValue(t.Context(), jetstream.KeyValueConfig{Bucket: "b", TTL: time.Minute}))
 		must(kv.Put(t.Context(), "k", nil))

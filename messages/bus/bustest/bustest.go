@@ -2,7 +2,9 @@
 package bustest
 
 import (
+	"runtime"
 	"testing"
+	"testing/synctest"
 
 	"github.com/nats-io/nats.go"
 	"github.com/rs/zerolog"
@@ -16,7 +18,7 @@ func Start(t testing.TB) *bus.Server {
 	return StartAt(t, t.TempDir(), "127.0.0.1:0")
 }
 
-// StartInProcess runs a server with no port, which works inside testing/synctest.
+// StartInProcess runs a server with no port, which works inside a [Bubble].
 func StartInProcess(t testing.TB) *bus.Server {
 	t.Helper()
 	return StartAt(t, t.TempDir(), bus.ListenNone)
@@ -42,4 +44,20 @@ func Connect(t testing.TB, srv *bus.Server) *nats.Conn {
 	}
 	t.Cleanup(nc.Close)
 	return nc
+}
+
+// Bubble is [synctest.Test] for a test that uses NATS, and that does not run in
+// parallel with another that does. The client keeps timers in a process-wide
+// pool, and it is fatal for one to cross the edge of a bubble.
+func Bubble(t *testing.T, test func(*testing.T)) {
+	t.Helper()
+	emptyPools()
+	defer emptyPools()
+	synctest.Test(t, test)
+}
+
+// A sync.Pool keeps its contents through one collection, but not two.
+func emptyPools() {
+	runtime.GC()
+	runtime.GC()
 }
