@@ -73,7 +73,7 @@ func (r *ring) holds(p vec) bool {
 func (r *ring) touches(b box) bool { return r.meets(b, r.outer) && !r.encloses(b.grow(hair), r.inner) }
 
 func (r *ring) covers(b box) bool {
-	return r.encloses(b, r.outer) && (r.inner == vec{} || !r.meets(b.grow(-hair), r.inner))
+	return r.encloses(b, r.outer) && (r.inner == vec{} || !r.meets(b, r.inner))
 }
 
 // hair is a length too small to change which columns a box holds.
