@@ -1,0 +1,23 @@
+package config
+
+import "strings"
+
+// A schema is one node of a JSON Schema. It describes the usual spellings only:
+// an editor should offer those, though the reader accepts more.
+type schema map[string]any
+
+func (s section) schema() schema {
+	properties := schema{}
+	for _, k := range s {
+		about := []string{k.about}
+		if c := k.applies; c != nil {
+			about = append(about, "Only when "+c.key+" is "+either(c.choices)+".")
+		}
+		if k.env != "" {
+			about = append(about, k.env+" overrides it.")
+		}
+		k.schema["description"] = strings.Join(about, " ")
+		properties[k.name] = k.schema
+	}
+	return schema{"type": []string{"object", "null"}, "properties": properties, "additionalProperties": false}
+}

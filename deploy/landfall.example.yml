@@ -1,0 +1,132 @@
+# yaml-language-server: $schema=landfall.schema.json
+#
+# A Landfall config that names every key. Each is optional, and one that is not
+# commented out or called an example shows its default. Distances are in blocks.
+# Test your changes with: landfall check --config landfall.yml
+
+# The limits that protect a server's tick. The defaults suit most servers.
+performance:
+  # From 0 to 1: the chance that a draw in ungenerated land gives way to a
+  # generated chunk nearby. More saves generation, and spreads players less evenly.
+  pregeneratedPreference: 0.0
+  maxAttempts: 32                  # chunk loads for one request
+  permitTimeout: 1200ms            # a request's whole wait for permits to generate
+  loadTimeout: 3s                  # the wait for one finished chunk to load
+  watchdogTimeout: 5s              # overdue work is cancelled after this
+  maxGenerations: 2                # in flight on one server
+  maxGenerationsPerRegion: 1
+  maxGenerationsPerTickRegion: 1
+  distressMspt: 35                 # above this tick time, generation slows
+  maxHeapPercent: 85               # above this heap, generation stops
+  maxWaiting: 256                  # open requests in one region
+  requestsPerSecond: 200           # from one server; 0 is no limit
+  prefilter: auto                  # judge chunks from their files: auto, always, never
+  biomeHint: true                  # do not generate what will be a denied biome
+
+players:
+  # Where a bare /rtp goes. A world that is not listed gets its own first
+  # region, or else the first region of this file.
+  # defaultRegions:
+  #   lobby: default
+  # firstJoin: default             # send new players here
+  # respawn: default               # and those who die without a bed or an anchor
+  freeUses: 0                      # first arrivals with no price and no cooldown
+  waitingLine: 0                   # players who may wait in line instead of "busy"
+
+  # The terms. A region may set any of them for itself.
+  requirePermission: false         # true needs rtp.regions.<name>
+  cooldown: 0s                     # such as 30s, 5m or 1d
+  warmup: 0s
+  cancelOnMove: true
+  cancelOnDamage: true
+  price: 0                         # needs Vault
+  biomePrice: 0                    # added when a player asks for a biome
+  invulnerable: 0s
+  # These may use <player>, <region>, <world>, <biome>, <x>, <y> and <z>.
+  # title: "<gold>Landfall"
+  # subtitle: "<gray><biome> at <x>, <z>"
+  # commands: ["effect give <player> minecraft:slow_falling 5"]
+  # sound: minecraft:entity.enderman.teleport
+
+regions:
+  default:
+    world: minecraft:overworld     # or its Bukkit name
+    # servers: [survival]          # only these servers
+    # excludeServers: [lobby]      # not these
+    crossServer: false             # true may choose a less busy server
+    shape: circle                  # circle, square, rectangle, ellipse, polygon
+    centerX: 0
+    centerZ: 0
+    minRadius: 500
+    maxRadius: 5000
+    distribution: flat             # flat, normal, exponential
+    # minY: 62                     # the heights of a player's feet
+    # maxY: 200
+    safety:
+      roof: auto                   # auto, open, roofed
+      # Block lists add to the built-in rules. A tag needs its quotes.
+      # unsafeBlocks: [tnt, "#minecraft:beds"]    # not at the spot, nor beside it
+      # avoidFloors: [farmland]                   # not underfoot
+      # floorBlocks: ["create:limestone"]         # accepted as a floor
+      # clearBlocks: ["biomesoplenty:clover"]     # accepted as room to stand
+      # denyBiomes: [ocean, deep_ocean, swamp]    # replaces oceans and rivers
+      # allowBiomes: [plains, meadow]             # only these
+      maxInhabited: 0s             # such as 30m, to keep away from unclaimed bases
+    cacheCap: 50                   # draws vetted ahead
+    activeChunkCap: 2              # of those, how many may be generated and kept loaded
+    maxOwed: 64                    # draws that may be put off
+    autoScan: true                 # read the world's files in the background
+
+  # The other regions are examples.
+  nether:
+    world: minecraft:the_nether
+    shape: square
+    minRadius: 100
+    maxRadius: 2000
+    distribution: exponential
+    exponent: 2                    # above 1 pulls landings inward
+    cooldown: 10m
+
+  frontier:
+    shape: ellipse
+    minRadius: 6000                # along x
+    maxRadius: 12000
+    minRadiusZ: 5000
+    maxRadiusZ: 8000
+    rotation: 30                   # degrees, clockwise on a map
+    distribution: normal
+    mean: 0.5                      # 0 is the inner edge, 1 the outer
+    deviation: 0.125
+    requirePermission: true
+
+  valley:
+    shape: polygon
+    vertices: [[800, 600], [2400, 900], [2100, 2600], [700, 1900]]
+
+# With no url, the worker runs a NATS server of its own.
+nats:
+  listen: 127.0.0.1:4222
+  # url: nats://nats.example.org:4222      # or LANDFALL_NATS_URL
+  # replicas: 3                            # in a cluster
+  # At most one way to log in:
+  # token: ""                              # or LANDFALL_NATS_TOKEN
+  # user: landfall
+  # password: ""                           # or LANDFALL_NATS_PASSWORD
+  # credsFile: landfall.creds              # paths start from this file's folder
+  # nkeyFile: landfall.nk
+  # tls:
+  #   caFile: ca.pem
+  #   certFile: worker.pem
+  #   keyFile: worker-key.pem
+
+worker:
+  # name: worker-1                 # by default the machine's name
+  # Where this worker sees the folders of a server that runs in a container.
+  # folders:
+  #   - server: survival
+  #     from: /data
+  #     to: /srv/survival
+
+console:
+  listen: 127.0.0.1:8642           # or off
+  # token: ""                      # or LANDFALL_CONSOLE_TOKEN; required beyond loopback
