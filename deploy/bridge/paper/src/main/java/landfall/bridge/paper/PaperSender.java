@@ -1,0 +1,50 @@
+package landfall.bridge.paper;
+
+import java.util.Locale;
+import java.util.concurrent.Executor;
+import landfall.bridge.platform.Sender;
+import org.bukkit.block.Block;
+import org.bukkit.command.BlockCommandSender;
+import org.bukkit.command.CommandSender;
+import org.bukkit.entity.Entity;
+
+/** A sender who is not a player. Build it on the thread that runs the command. */
+final class PaperSender implements Sender {
+    private final CommandSender sender;
+    private final String name;
+    private final Executor replies;
+
+    PaperSender(CommandSender sender, Callbacks callbacks) {
+        this.sender = sender;
+        name = sender.getName();
+        // A command block or a minecart stores what it is told, which changes the world.
+        if (sender instanceof BlockCommandSender commandBlock) {
+            Block block = commandBlock.getBlock();
+            replies = task -> callbacks.at(block.getWorld(), block.getX() >> 4, block.getZ() >> 4, task);
+        } else if (sender instanceof Entity entity) {
+            replies = task -> callbacks.with(entity, task, () -> { });
+        } else {
+            replies = Runnable::run;
+        }
+    }
+
+    @Override
+    public String name() {
+        return name;
+    }
+
+    @Override
+    public Locale locale() {
+        return Locale.getDefault();
+    }
+
+    @Override
+    public boolean hasPermission(String node) {
+        return sender.hasPermission(node);
+    }
+
+    @Override
+    public void send(String miniMessage) {
+        replies.execute(() -> sender.sendRichMessage(miniMessage));
+    }
+}

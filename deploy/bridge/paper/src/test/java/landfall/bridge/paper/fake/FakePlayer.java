@@ -1,0 +1,279 @@
+package landfall.bridge.paper.fake;
+
+import io.papermc.paper.threadedregions.scheduler.EntityScheduler;
+import io.papermc.paper.threadedregions.scheduler.ScheduledTask;
+import java.nio.charset.StandardCharsets;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import landfall.bridge.paper.fake.Threads.Owner;
+import net.kyori.adventure.text.Component;
+import net.kyori.adventure.text.flattener.ComponentFlattener;
+import net.kyori.adventure.text.minimessage.MiniMessage;
+import net.kyori.adventure.title.Title;
+import org.bukkit.Location;
+import org.bukkit.entity.Player;
+import org.bukkit.event.entity.EntityDamageEvent;
+import org.bukkit.event.entity.PlayerDeathEvent;
+import org.bukkit.event.player.PlayerQuitEvent;
+import org.bukkit.event.player.PlayerTeleportEvent.TeleportCause;
+import org.bukkit.permissions.PermissionAttachmentInfo;
+import org.bukkit.plugin.Plugin;
+
+/** A player, and their scheduler. As on Folia, neither a teleport nor a respawn fires an event. */
+public final class FakePlayer implements Player, EntityScheduler {
+    /** By node in lower case, as the server keeps them. */
+    public final Map<String, Boolean> permissions = new ConcurrentHashMap<>(Map.of("rtp.use", true));
+    /** Everything shown or played to the player, as plain text after its kind: "chat: ", "title: " and so on. */
+    public final List<String> heard = new CopyOnWriteArrayList<>();
+    public final List<byte[]> toProxy = new CopyOnWriteArrayList<>();
+    public volatile Location location;
+    public Location respawnPoint;
+    public boolean newcomer;
+    public boolean riding;
+    public boolean carrying;
+    public boolean asleep;
+    public float fallDistance;
+    public int teleports;
+    /** Makes the next teleport end at its destination before the call that asked for it returns. */
+    public boolean winNextRace;
+
+    private final FakeServer server;
+    private final Threads threads;
+    private final String name;
+    private final UUID id;
+    private volatile boolean gone;
+    private volatile boolean inTransit;
+    private boolean dead;
+
+    public FakePlayer(FakeServer server, String name, Location location) {
+        this.server = server;
+        this.name = name;
+        this.location = location;
+        threads = server.threads;
+        id = UUID.nameUUIDFromBytes(name.getBytes(StandardCharsets.UTF_8));
+    }
+
+    /** Returns the player's thread, or null while they are between Folia's regions. */
+    public Owner owner() {
+        return inTransit ? null : ownerOf(location);
+    }
+
+    private Owner ownerOf(Location at) {
+        return threads.of(at.getWorld(), at.getBlockX() >> 4, at.getBlockZ() >> 4);
+    }
+
+    boolean standsIn(FakeWorld world, FakeWorld.Pos pos) {
+        Location at = location;
+        return at.getWorld() == world && pos.equals(new FakeWorld.Pos(at.getBlockX() >> 4, at.getBlockZ() >> 4));
+    }
+
+    public void quit() {
+        server.fire(owner(), new PlayerQuitEvent(this));
+        server.players.remove(id);
+        gone = true;
+    }
+
+    public void die() {
+        dead = true;
+        server.fire(owner(), new PlayerDeathEvent(this));
+    }
+
+    public void respawn() {
+        dead = false;
+        location = respawnPoint != null ? respawnPoint : new Location(server.overworld, 0.5, FakeWorld.FEET, 0.5);
+    }
+
+    /** Deals damage, and says whether it went through. */
+    public boolean hurt(EntityDamageEvent.DamageCause cause, double amount) {
+        EntityDamageEvent event = new EntityDamageEvent(this, cause, amount);
+        server.fire(owner(), event);
+        return !event.isCancelled();
+    }
+
+    @Override
+    public CompletableFuture<Boolean> teleportAsync(Location to, TeleportCause cause) {
+        mine("teleportAsync");
+        threads.check(!server.plugins.insideEvent(), "teleportAsync inside an event");
+        boolean folia = threads.flavour == Flavour.FOLIA;
+        CompletableFuture<Boolean> future = threads.new Promise<>();
+        if (folia ? dead || riding || asleep : carrying && to.getWorld() != location.getWorld()) {
+            future.complete(false);
+            return future;
+        }
+        Runnable place = () -> {
+            inTransit = false;
+            if (!gone && !dead) {
+                ((FakeWorld) to.getWorld()).load(to.getBlockX() >> 4, to.getBlockZ() >> 4);
+                location = to;
+                teleports++;
+            }
+            future.complete(!gone && !dead);
+        };
+        if (winNextRace || folia && threads.on(ownerOf(to))) {
+            winNextRace = false;
+            threads.as(ownerOf(to), place);
+        } else {
+            inTransit = folia;
+            server.tasks.later(() -> ownerOf(to), 1, place);
+        }
+        return future;
+    }
+
+    @Override
+    public boolean execute(Plugin plugin, Runnable task, Runnable retired, long delay) {
+        if (gone) {
+            return false;
+        }
+        server.tasks.submit(plugin, this::owner, delay, () -> (gone ? retired : task).run());
+        return true;
+    }
+
+    @Override
+    public ScheduledTask runAtFixedRate(
+            Plugin plugin, Consumer<ScheduledTask> task, Runnable retired, long delay, long period) {
+        server.tasks.repeat(plugin, this::owner, delay, period, () -> !gone, task);
+        return null;
+    }
+
+    @Override
+    public EntityScheduler getScheduler() {
+        return this;
+    }
+
+    @Override
+    public UUID getUniqueId() {
+        return id;
+    }
+
+    @Override
+    public String getName() {
+        threads.requireTick("getName");
+        return name;
+    }
+
+    @Override
+    public Locale locale() {
+        return Locale.UK;
+    }
+
+    @Override
+    public boolean hasPlayedBefore() {
+        return !newcomer;
+    }
+
+    @Override
+    public boolean hasPermission(String node) {
+        mine("hasPermission");
+        return permissions.getOrDefault(node.toLowerCase(Locale.ROOT), false);
+    }
+
+    @Override
+    public Set<PermissionAttachmentInfo> getEffectivePermissions() {
+        mine("getEffectivePermissions");
+        return permissions.entrySet().stream()
+                .map(node -> new PermissionAttachmentInfo(node.getKey(), node.getValue())).collect(Collectors.toSet());
+    }
+
+    @Override
+    public Location getLocation() {
+        mine("getLocation");
+        return location;
+    }
+
+    @Override
+    public boolean isDead() {
+        mine("isDead");
+        return dead;
+    }
+
+    @Override
+    public Location getPotentialBedLocation() {
+        mine("getPotentialBedLocation");
+        return respawnPoint;
+    }
+
+    @Override
+    public boolean isSleeping() {
+        mine("isSleeping");
+        return asleep;
+    }
+
+    @Override
+    public void wakeup(boolean setSpawn) {
+        threads.check(isSleeping(), "wakeup of a player who is awake");
+        asleep = false;
+    }
+
+    @Override
+    public boolean leaveVehicle() {
+        mine("leaveVehicle");
+        boolean was = riding;
+        riding = false;
+        return was;
+    }
+
+    @Override
+    public boolean eject() {
+        mine("eject");
+        boolean was = carrying;
+        carrying = false;
+        return was;
+    }
+
+    @Override
+    public void setFallDistance(float distance) {
+        mine("setFallDistance");
+        fallDistance = distance;
+    }
+
+    @Override
+    public void sendPluginMessage(Plugin source, String channel, byte[] message) {
+        mine("sendPluginMessage");
+        threads.check(channel.equals("BungeeCord") && server.plugins.channels.contains(channel), "an unknown channel");
+        toProxy.add(message);
+    }
+
+    @Override
+    public void playSound(Location at, String sound, float volume, float pitch) {
+        mine("playSound");
+        heard.add("sound: " + sound);
+    }
+
+    @Override
+    public void showTitle(Title title) {
+        mine("showTitle");
+        heard.add("title: " + plain(title.title()) + " / " + plain(title.subtitle()));
+    }
+
+    @Override
+    public void sendActionBar(Component message) {
+        heard.add("bar: " + plain(message));
+    }
+
+    @Override
+    public void sendRichMessage(String miniMessage) {
+        heard.add("chat: " + plain(miniMessage));
+    }
+
+    static String plain(String miniMessage) {
+        return plain(MiniMessage.miniMessage().deserialize(miniMessage));
+    }
+
+    private static String plain(Component component) {
+        StringBuilder text = new StringBuilder();
+        ComponentFlattener.basic().flatten(component, text::append);
+        return text.toString();
+    }
+
+    private void mine(String call) {
+        threads.require(owner(), call);
+    }
+}

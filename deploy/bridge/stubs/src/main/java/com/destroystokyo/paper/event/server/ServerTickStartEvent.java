@@ -1,0 +1,6 @@
+package com.destroystokyo.paper.event.server;
+
+import org.bukkit.event.Event;
+
+public class ServerTickStartEvent extends Event {
+}

@@ -1,0 +1,4 @@
+package com.sk89q.worldguard.protection.flags;
+
+public abstract class Flag<T> {
+}

@@ -1,0 +1,4 @@
+package io.papermc.paper.threadedregions.scheduler;
+
+public interface ScheduledTask {
+}

@@ -1,0 +1,4 @@
+package me.ryanhamshire.GriefPrevention;
+
+public class Claim {
+}

@@ -1,0 +1,40 @@
+package org.bukkit.entity;
+
+import java.util.Locale;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import org.bukkit.Location;
+import org.bukkit.OfflinePlayer;
+import org.bukkit.event.player.PlayerTeleportEvent;
+import org.bukkit.permissions.PermissionAttachmentInfo;
+import org.bukkit.plugin.Plugin;
+
+public interface Player extends Entity, OfflinePlayer {
+    Locale locale();
+
+    Location getLocation();
+
+    boolean hasPlayedBefore();
+
+    Set<PermissionAttachmentInfo> getEffectivePermissions();
+
+    boolean isDead();
+
+    Location getPotentialBedLocation();
+
+    boolean isSleeping();
+
+    void wakeup(boolean setSpawn);
+
+    boolean leaveVehicle();
+
+    boolean eject();
+
+    void setFallDistance(float distance);
+
+    CompletableFuture<Boolean> teleportAsync(Location to, PlayerTeleportEvent.TeleportCause cause);
+
+    void playSound(Location at, String sound, float volume, float pitch);
+
+    void sendPluginMessage(Plugin source, String channel, byte[] message);
+}

@@ -1,0 +1,4 @@
+package org.bukkit.generator;
+
+public abstract class ChunkGenerator {
+}
