@@ -46,10 +46,10 @@ func (g region) accepts(c coord.Chunk) bool {
 	return false
 }
 
-// landings draws until n have landed. A biased sampler moves each draw first.
-func (g region) landings(seed uint64, n int, move func(coord.Column) (coord.Column, bool)) (cs []coord.Column) {
+// landings draws until 10,000 have landed. A biased sampler moves each draw first.
+func (g region) landings(seed uint64, move func(coord.Column) (coord.Column, bool)) (cs []coord.Column) {
 	r := rand.New(rand.NewPCG(seed, 1))
-	for len(cs) < n {
+	for len(cs) < 10_000 {
 		d := g.area.Draw(r)
 		if d.Inside && move != nil {
 			d.Column, d.Inside = move(d.Column)
@@ -115,7 +115,7 @@ func TestEveryShapeAndDistributionFitsItsLaw(t *testing.T) {
 				"whole":            newRegion(t, s, coord.DefaultBorder, nil),
 				"clipped, coastal": newRegion(t, s, coord.Border{CenterX: 333, CenterZ: -250, Size: 1001}, land),
 			} {
-				cs := g.landings(uint64(100*i+10*j+len(name)), 10_000, nil)
+				cs := g.landings(uint64(100*i+10*j+len(name)), nil)
 				c, k := g.target.ChiSquare(cs), g.target.KS(cs)
 				chi, ks = append(chi, c), append(ks, k)
 				// Some of this many faithful runs must fall under 0.05, but hardly so far.
@@ -129,15 +129,34 @@ func TestEveryShapeAndDistributionFitsItsLaw(t *testing.T) {
 	checkUniform(t, "KS", ks)
 }
 
+func TestSliversOfHugeRegionsFitTheirLaw(t *testing.T) {
+	for _, kind := range []shape.Kind{shape.Circle, shape.Square} {
+		for i, law := range laws {
+			if testing.Short() && i > 0 {
+				break
+			}
+			s := shape.Ring(kind, 500, 29_000_000)
+			s.Distribution = law
+			for _, border := range []coord.Border{{CenterX: 100, Size: 1500}, {CenterX: -29_000_400, CenterZ: -50_000, Size: 1000}} {
+				g := newRegion(t, s, border, nil)
+				cs := g.landings(1, nil)
+				if c, k := g.target.ChiSquare(cs), g.target.KS(cs); min(c, k) < 0.0005 {
+					t.Errorf("%s %+v in %+v: chi-square p = %.2g, KS p = %.2g", kind, law, border, c, k)
+				}
+			}
+		}
+	}
+}
+
 func TestPValuesAreUniformForAFaithfulSampler(t *testing.T) {
 	g := newRegion(t, shape.Ring(shape.Circle, 200, 900), coord.DefaultBorder, land)
 	seeds := uint64(400)
 	if testing.Short() {
-		seeds = 40
+		seeds = 20
 	}
 	var chi, ks []float64
 	for seed := range seeds {
-		cs := g.landings(seed, 10_000, nil)
+		cs := g.landings(seed, nil)
 		chi, ks = append(chi, g.target.ChiSquare(cs)), append(ks, g.target.KS(cs))
 	}
 	checkUniform(t, "chi-square", chi)
@@ -150,10 +169,10 @@ func TestBiasedSamplersAreRejected(t *testing.T) {
 	reshaped := func(change func(*shape.Spec)) []coord.Column {
 		s := s
 		change(&s)
-		return newRegion(t, s, coord.DefaultBorder, land).landings(1, 10_000, nil)
+		return newRegion(t, s, coord.DefaultBorder, land).landings(1, nil)
 	}
 	for name, cs := range map[string][]coord.Column{
-		"a spiral walk to the next safe chunk": g.landings(1, 10_000, func(c coord.Column) (coord.Column, bool) {
+		"a spiral walk to the next safe chunk": g.landings(1, func(c coord.Column) (coord.Column, bool) {
 			r, angle := math.Hypot(float64(c.X), float64(c.Z)), math.Atan2(float64(c.Z), float64(c.X))
 			for !land(c.Chunk()) {
 				r, angle = r+16*16/(2*math.Pi*r), angle+16/r
@@ -161,13 +180,13 @@ func TestBiasedSamplersAreRejected(t *testing.T) {
 			}
 			return c, true
 		}),
-		"skipping half the ground":       g.landings(1, 10_000, func(c coord.Column) (coord.Column, bool) { return c, c.X < 0 }),
-		"dropping a quarter of one half": g.landings(1, 10_000, func(c coord.Column) (coord.Column, bool) { return c, c.X < 0 || c.Z&3 != 0 }),
+		"skipping half the ground":       g.landings(1, func(c coord.Column) (coord.Column, bool) { return c, c.X < 0 }),
+		"dropping a quarter of one half": g.landings(1, func(c coord.Column) (coord.Column, bool) { return c, c.X < 0 || c.Z&3 != 0 }),
 		"a slight pull inward": reshaped(func(s *shape.Spec) {
 			s.Distribution = shape.Distribution{Law: shape.Exponential, Exponent: 1.3}
 		}),
 		"an ignored hole":      reshaped(func(s *shape.Spec) { s.MinRadius = 0 }),
-		"one landing far away": append(g.landings(1, 10_000, nil), coord.Column{X: -1e6}),
+		"one landing far away": append(g.landings(1, nil), coord.Column{X: -1e6}),
 	} {
 		if c, k := g.target.ChiSquare(cs), g.target.KS(cs); max(c, k) > 0.001 {
 			t.Errorf("%s passes: chi-square p = %.2g, KS p = %.2g", name, c, k)

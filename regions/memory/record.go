@@ -103,7 +103,7 @@ func appendStrings(data []byte, list []string) []byte {
 }
 
 // Restore replaces b with a record from [Map.TakeDirty]. After an error the map
-// is as it was.
+// is as it was. The error for a later release's record wraps [errors.ErrUnsupported].
 func (m *Map) Restore(b coord.Bin, data []byte) error {
 	r, err := decode(data)
 	if err != nil {
@@ -144,8 +144,9 @@ var errDamaged = errors.New("the record is damaged")
 
 func decode(data []byte) (record, error) {
 	in := reader{data: data}
-	if version := in.number(); !in.failed && version != recordVersion {
-		return record{}, fmt.Errorf("the record has version %d, and this release reads version %d", version, recordVersion)
+	version := in.number()
+	if version > recordVersion {
+		return record{}, fmt.Errorf("%w: the record has version %d, and this release reads up to %d", errors.ErrUnsupported, version, recordVersion)
 	}
 	r := record{file: in.file()}
 	r.verdicts = in.verdicts(in.names())
@@ -159,7 +160,7 @@ func decode(data []byte) (record, error) {
 			r.slots[slot] = uint16(run >> 1)
 		}
 	}
-	if in.failed || len(in.data) > 0 {
+	if in.failed || version == 0 || len(in.data) > 0 {
 		return record{}, errDamaged
 	}
 	return r, nil

@@ -2,9 +2,9 @@ package memory_test
 
 import (
 	"bytes"
+	"errors"
 	"math/rand/v2"
 	"slices"
-	"strings"
 	"testing"
 
 	"github.com/landfall-rtp/landfall/messages/coord"
@@ -48,16 +48,16 @@ func TestVersion1(t *testing.T) {
 func TestDamagedRecordsChangeNothing(t *testing.T) {
 	m := memory.New()
 	learnFour(m)
-	damaged := [][]byte{append(slices.Clone(version1), 0)}
+	damaged := [][]byte{append(slices.Clone(version1), 0), append([]byte{0}, version1[1:]...)}
 	for n := range version1 {
 		damaged = append(damaged, version1[:n])
 	}
 	for _, data := range damaged {
-		if err := m.Restore(home, data); err == nil || m.Totals().Bad != 4 || m.Totals().Safe != 0 {
+		if err := m.Restore(home, data); err == nil || errors.Is(err, errors.ErrUnsupported) || m.Totals().Bad != 4 || m.Totals().Safe != 0 {
 			t.Fatalf("%q: error %v, totals %v", data, err, m.Totals())
 		}
 	}
-	if err := m.Restore(home, []byte{2}); err == nil || !strings.Contains(err.Error(), "version 2") {
+	if err := m.Restore(home, []byte{2}); !errors.Is(err, errors.ErrUnsupported) {
 		t.Errorf("a later version gives %v", err)
 	}
 }

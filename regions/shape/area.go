@@ -31,6 +31,9 @@ type Area struct {
 	radial  radial
 	bounds  coord.Rect
 	cover   cover
+	// clear is the contours so far from a ring's edges that any column on them is
+	// in it. It is empty for a polygon.
+	clear span
 }
 
 // New clips a shape to a border. It returns a [*FieldError] for a mistake in s,
@@ -43,10 +46,10 @@ func New(s Spec, border coord.Border) (*Area, error) {
 	a := &Area{}
 	if s.Kind == Polygon {
 		p := newPolygon(s)
-		a.outline, a.ring = p, p.circle
+		a.outline, a.ring, a.clear = p, p.circle, nothing
 	} else {
 		a.ring = newRing(s)
-		a.outline = &a.ring
+		a.outline, a.clear = &a.ring, a.ring.clear()
 	}
 	a.radial = newRadial(s.Distribution, &a.ring)
 	extent := a.outline.bounds()

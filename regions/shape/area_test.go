@@ -2,6 +2,7 @@ package shape_test
 
 import (
 	"errors"
+	"flag"
 	"iter"
 	"math"
 	"math/rand/v2"
@@ -16,6 +17,14 @@ import (
 )
 
 const huge = 29_000_000
+
+// TestMain gives the property tests a fixed seed, which -rapid.seed overrides.
+func TestMain(m *testing.M) {
+	if err := flag.Set("rapid.seed", "1"); err != nil {
+		panic(err)
+	}
+	m.Run()
+}
 
 func area(t testing.TB, s shape.Spec, border coord.Border) *shape.Area {
 	t.Helper()

@@ -26,7 +26,12 @@ func (a *Area) drawFrom(c cover, r *rand.Rand) Draw {
 	t := a.radial.contour(p.levels.at(outward))
 
 	d := Draw{Cell: uint8(around*8)*8 + uint8(outward*8)}
-	d.Column, d.Inside = a.settle(a.ring.at(t, bearing))
+	if at := a.ring.at(t, bearing); a.clear.lo < t && t < a.clear.hi {
+		d.Column = at.column()
+		d.Inside = a.bounds.Contains(d.Column)
+	} else {
+		d.Column, d.Inside = a.settle(at)
+	}
 	if a.ring.skew() != 0 && r.Float64()*p.ceiling >= a.ring.spacing(t, bearing) {
 		d.Inside = false
 	}

@@ -33,6 +33,17 @@ func heading(degrees float64) vec {
 	return vec{cos, sin}
 }
 
+// onCircle returns the unit vector at an angle of at most π/4 either way. The
+// Taylor series is good to 1e-15 there, and has none of math.Sincos's branches.
+func onCircle(a float64) vec {
+	q := a * a
+	q2 := q * q
+	q4 := q2 * q2
+	cos := 1 - q*(1.0/2) + q2*(1.0/24-q*(1.0/720)) + q4*(1.0/40320-q*(1.0/3628800)+q2*(1.0/479001600-q*(1.0/87178291200)))
+	sin := 1 - q*(1.0/6) + q2*(1.0/120-q*(1.0/5040)) + q4*(1.0/362880-q*(1.0/39916800)+q2*(1.0/6227020800-q*(1.0/1307674368000)))
+	return vec{cos, a * sin}
+}
+
 func (p vec) column() coord.Column {
 	return coord.Column{X: int32(math.Floor(p.x)), Z: int32(math.Floor(p.z))}
 }
@@ -76,7 +87,7 @@ func (b box) swapped() box { return box{b.hi, b.lo} }
 // span is the numbers from lo to hi.
 type span struct{ lo, hi float64 }
 
-var whole = span{0, 1}
+var whole, nothing = span{0, 1}, span{1, 0}
 
 func (s span) empty() bool           { return s.lo > s.hi }
 func (s span) width() float64        { return max(0, s.hi-s.lo) }
@@ -88,7 +99,7 @@ func (s span) intersect(o span) span { return span{max(s.lo, o.lo), min(s.hi, o.
 func (s span) whereNonNegative(at0, at1 float64) span {
 	switch {
 	case at0 < 0 && at1 < 0:
-		return span{1, 0}
+		return nothing
 	case at0 < 0:
 		s.lo = max(s.lo, at0/(at0-at1))
 	case at1 < 0:

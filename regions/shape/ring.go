@@ -44,9 +44,9 @@ func (r *ring) unit(bearing float64) vec {
 	along := bearing - float64(2*quarter)
 	p := vec{1, along}
 	if r.round {
-		p.z, p.x = math.Sincos(along * math.Pi / 4)
+		p = onCircle(along * (math.Pi / 4))
 	}
-	return p.turn(compass[quarter%4])
+	return p.turn(compass[quarter&3])
 }
 
 var compass = [4]vec{{1, 0}, {0, 1}, {-1, 0}, {0, -1}}
@@ -110,6 +110,17 @@ func (r *ring) bounds() box {
 		reach = vec{math.Hypot(x.x, z.x), math.Hypot(x.z, z.z)}
 	}
 	return box{r.centre.sub(reach), r.centre.add(reach)}
+}
+
+// clear returns contours that lie more than a column's diagonal from both edges.
+func (r *ring) clear() span {
+	// Contours come closest on an axis, unless they are ellipses of unlike proportions.
+	d := r.outer.sub(r.inner)
+	margin := 1.5 / min(d.x, d.z)
+	if r.round && r.skew() != 0 {
+		return nothing
+	}
+	return span{margin, 1 - margin}
 }
 
 // pieces says that a ring is unbroken at every bearing.
