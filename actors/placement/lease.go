@@ -8,6 +8,15 @@ const (
 	clusterTTL = 15 * time.Second
 )
 
+func defaultTTL(replicas int) time.Duration {
+	if replicas > 1 {
+		return clusterTTL
+	}
+	return singleTTL
+}
+
+func validTTL(ttl time.Duration) bool { return 10*time.Millisecond <= ttl && ttl <= time.Hour }
+
 // timing derives a lease's periods from its TTL.
 type timing struct{ ttl time.Duration }
 

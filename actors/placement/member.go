@@ -1,6 +1,7 @@
 package placement
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"errors"
@@ -70,14 +71,9 @@ type Member struct {
 // Join adds a worker to the network. ctx bounds only the joining: the member
 // stays, and rejoins whenever it loses its lease, until Leave or until nc closes.
 func Join(ctx context.Context, nc *nats.Conn, o Options) (*Member, error) {
-	if o.Granted == nil || o.Revoked == nil || o.TTL < 0 {
-		return nil, errors.New("joining the workers: Granted and Revoked are required, and TTL cannot be negative")
-	}
-	if o.TTL == 0 {
-		o.TTL = singleTTL
-		if o.Replicas > 1 {
-			o.TTL = clusterTTL
-		}
+	o.TTL = cmp.Or(o.TTL, defaultTTL(o.Replicas))
+	if o.Granted == nil || o.Revoked == nil || !validTTL(o.TTL) {
+		return nil, errors.New("joining the workers: Granted and Revoked are required, and TTL must be from 10 ms to an hour")
 	}
 	m := &Member{
 		id: strings.ToLower(rand.Text()[:10]), nc: nc, opts: o, timing: timing{o.TTL}, digest: o.ConfigDigest,

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"math/rand/v2"
+	"regexp"
 
 	"github.com/landfall-rtp/landfall/actors/internal/bucket"
 )
@@ -26,6 +27,13 @@ const (
 )
 
 func leaseKey(worker string, term int) string { return fmt.Sprintf("lease.%s.%d", worker, term) }
+
+var leaseKeyPattern = regexp.MustCompile(`^lease\.(\w+)\.\d+$`)
+
+func isLeaseKey(key, worker string) bool {
+	parts := leaseKeyPattern.FindStringSubmatch(key)
+	return parts != nil && parts[1] == worker
+}
 
 // beacon announces a write: to a lease or, with none named, to the table.
 type beacon struct {

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"maps"
 	"slices"
 	"time"
@@ -16,8 +15,7 @@ const tableVersion = 1
 
 var errNewerTable = errors.New("a newer Landfall wrote the placement table; upgrade this worker")
 
-// table is the stored record of who runs what. Its methods never change a
-// table in place once it has been stored or read.
+// table is the stored record of who runs what. No method changes one in place.
 type table struct {
 	Version int `json:"v"`
 	// Fence is the newest that has been given out.
@@ -67,10 +65,25 @@ func decodeTable(data []byte) (table, error) {
 		return table{}, errNewerTable
 	case err != nil:
 		return table{}, err
-	case t.Version != tableVersion:
-		return table{}, fmt.Errorf("the table has version %d", t.Version)
+	case !t.sound():
+		return table{}, errors.New("the placement table is damaged")
 	}
 	return t, nil
+}
+
+// sound reports whether t is one that amend could have made.
+func (t table) sound() bool {
+	for i, s := range t.Seats {
+		if !isLeaseKey(s.Lease, s.ID) || !validTTL(s.TTL.Duration()) || i > 0 && t.Seats[i-1].ID >= s.ID {
+			return false
+		}
+	}
+	for i := 1; i < len(t.Rows); i++ {
+		if t.Rows[i-1].compare(t.Rows[i]) >= 0 {
+			return false
+		}
+	}
+	return t.Version == tableVersion
 }
 
 func (t table) seated(lease string) bool {
@@ -128,7 +141,7 @@ func (t table) rowsWith(bids map[Unit]bool) []row {
 	for u := range missing {
 		rows = append(rows, row{Unit: u})
 	}
-	slices.SortFunc(rows, func(a, b row) int { return cmp.Or(cmp.Compare(a.Server, b.Server), cmp.Compare(a.World, b.World)) })
+	slices.SortFunc(rows, row.compare)
 	return rows
 }
 
@@ -140,6 +153,10 @@ func relist(ids []string, keep map[string]bool, me string, belongs bool) []strin
 		slices.Sort(ids)
 	}
 	return ids
+}
+
+func (r row) compare(o row) int {
+	return cmp.Or(cmp.Compare(r.Server, o.Server), cmp.Compare(r.World, o.World))
 }
 
 func (r row) equal(o row) bool {
