@@ -62,7 +62,7 @@ func rightsOf(user string) *server.Permissions {
 		return nil
 	}
 	return &server.Permissions{
-		Publish:   &server.SubjectPermission{Allow: []string{messages.AllReports.On(name), messages.AllAsks.On(name)}},
+		Publish:   &server.SubjectPermission{Allow: []string{messages.Kind("bridge.>").On(name)}},
 		Subscribe: &server.SubjectPermission{Allow: []string{messages.AllCommands.On(name)}},
 	}
 }

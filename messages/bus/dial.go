@@ -94,6 +94,10 @@ func Publish(nc *nats.Conn, server string, m messages.Message) error {
 func (o Options) login(embedded bool) ([]nats.Option, error) {
 	opts := []nats.Option{nats.Token(o.Token), nats.UserInfo(o.User, o.Password)}
 	if o.CredsFile != "" {
+		// The client would report a bad file only in the middle of a handshake.
+		if _, err := nats.NkeyOptionFromSeed(o.CredsFile); err != nil {
+			return nil, fmt.Errorf("loading nats.credsFile: %w", err)
+		}
 		opts = append(opts, nats.UserCredentials(o.CredsFile))
 	}
 	if o.NKeyFile != "" {
