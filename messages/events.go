@@ -17,7 +17,7 @@ type TeleportEvent struct {
 	LatencyMs float64      `json:"latencyMs"`
 }
 
-// TelemetryEvent carries the rows of one world's regions, every few seconds.
+// TelemetryEvent carries rows for regions of one world, every few seconds.
 type TelemetryEvent struct {
 	Envelope
 	World string                 `json:"world"`

@@ -18,10 +18,13 @@ type Query struct {
 	Biomes []string `json:"biomes,omitempty"`
 	// Unqueued takes no vetted spot from the region's queue.
 	Unqueued bool `json:"unqueued,omitempty"`
+	// Waived tells the server that a routed request lands on to ask no price and
+	// start no cooldown, as when the console sent the player.
+	Waived bool `json:"waived,omitempty"`
 }
 
 // Request asks a world's owner for a spot. Its query names a region and a
-// world key. A bridge sends it again each second until a command names it.
+// world key. A bridge sends it again each second while it holds no move for it.
 type Request struct {
 	Report
 	Request string `json:"request"`

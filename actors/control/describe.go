@@ -1,0 +1,53 @@
+package control
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/landfall-rtp/landfall/messages"
+)
+
+// DescribeScan puts a scan's progress into one line.
+func DescribeScan(p messages.ScanProgress) string {
+	switch p.State {
+	case messages.ScanRunning:
+		doing, eta := "running", "unknown"
+		if p.Generate {
+			doing = "generating"
+		}
+		if p.ETA > 0 {
+			eta = p.ETA.Duration().Round(time.Second).String()
+		}
+		return fmt.Sprintf("%s: %.1f%%, %.0f chunks/s, ETA %s", doing, p.Percent, p.ChunksPerSecond, eta)
+	case messages.ScanPaused:
+		return fmt.Sprintf("paused at %.1f%%", p.Percent)
+	case messages.ScanFollowing:
+		return "complete, and following new chunks"
+	case "":
+		return "not started"
+	default:
+		return string(p.State)
+	}
+}
+
+// Figure formats a measurement that may not exist yet.
+func Figure(format string, value *float64) string {
+	if value == nil {
+		return "-"
+	}
+	return fmt.Sprintf(format, *value)
+}
+
+// DescribeRegion puts a region's state into one line, for chat.
+func DescribeRegion(r Region) string {
+	if r.Problem != "" {
+		return r.Problem
+	}
+	text := fmt.Sprintf("%d ready, %d waiting, %d owed; %d arrived, median %s ms; %d chunks safe, %d not; scan %s",
+		r.Ready, r.Waiting, r.Owed, r.Totals.Outcomes[messages.Arrived], Figure("%.0f", r.LatencyP50Ms),
+		r.Memory.Safe, r.Memory.Bad, DescribeScan(r.Scan))
+	if r.BridgeOnly {
+		text += "; its files cannot be read"
+	}
+	return text
+}

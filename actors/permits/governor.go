@@ -1,0 +1,208 @@
+// Package permits bounds chunk generation. A generation first takes its tick
+// region's permit from a [Line], and then its region's and its server's
+// together from the [Governor]. Both are state machines that are handed the
+// time and return decisions.
+//
+// A generation cannot be cancelled, so a permit does not come back when its
+// request gives up. It comes back when the bridge reports the end, or when
+// heartbeats prove that the generation is not running and can no longer start.
+// That proof is made on the bridge's clock alone, and is why a lost message, a
+// dead worker or a new governor leaks nothing.
+package permits
+
+import (
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/landfall-rtp/landfall/messages"
+	"github.com/landfall-rtp/landfall/messages/coord"
+	"github.com/landfall-rtp/landfall/regions"
+)
+
+const (
+	// StartWithin is how long after its grant a generation may start.
+	StartWithin = messages.Millis(1000)
+	// maxWaiting bounds a governor's queue. An ask past it is not heard, and so
+	// times out at its tick region.
+	maxWaiting = 4096
+	// releaseMemory outlasts any heartbeat or ask that a release can overtake.
+	releaseMemory = 5 * time.Second
+)
+
+// Ask is a request for a permit.
+type Ask struct {
+	Permit string      `json:"permit"`
+	World  string      `json:"world"`
+	Region string      `json:"region"`
+	Chunk  coord.Chunk `json:"chunk"`
+	// Ahead marks work that no player is waiting for.
+	Ahead bool `json:"ahead,omitempty"`
+	// Wait is how much longer the asker will wait.
+	Wait messages.Millis `json:"waitMs"`
+	// From names the worker to answer.
+	From string `json:"from"`
+}
+
+// Grant lets one generation start.
+type Grant struct {
+	Ask
+	// StartBy is the last moment to start, on the bridge's clock.
+	StartBy messages.Millis `json:"startByMs"`
+	// Throttled is set if the ask could not be granted at once.
+	Throttled bool `json:"throttled,omitempty"`
+}
+
+// Governor holds one server's generation limits. Asks are granted in order,
+// except that one whose own region is full does not hold up the others.
+type Governor struct {
+	limits   regions.Performance
+	health   Health
+	waiting  []waiter
+	held     map[string]*hold
+	released map[string]time.Time
+	// blindUntil is the uptime up to which an earlier governor's grants may
+	// still start. Nothing is granted until a heartbeat from after it.
+	blindUntil messages.Millis
+	sighted    bool
+	lastGrant  time.Time
+	wake       time.Time
+}
+
+type waiter struct {
+	Ask
+	until  time.Time
+	passed bool
+}
+
+type hold struct {
+	Grant
+	// listed is the uptime of the last heartbeat that showed it running.
+	listed messages.Millis
+}
+
+// NewGovernor returns a governor that takes over at an uptime of the bridge.
+func NewGovernor(limits regions.Performance, uptime messages.Millis) *Governor {
+	return &Governor{
+		limits:     limits,
+		held:       map[string]*hold{},
+		released:   map[string]time.Time{},
+		blindUntil: uptime + StartWithin,
+	}
+}
+
+// SetLimits changes the limits. Generations over a lowered one run to their end.
+func (g *Governor) SetLimits(limits regions.Performance) { g.limits = limits }
+
+// Ask queues a request. Asking again is harmless, and returns the grant if
+// there has been one.
+func (g *Governor) Ask(now time.Time, a Ask) (granted Grant, again bool) {
+	if h, ok := g.held[a.Permit]; ok {
+		return h.Grant, h.listed == 0
+	}
+	_, over := g.released[a.Permit]
+	queued := slices.ContainsFunc(g.waiting, func(w waiter) bool { return w.Permit == a.Permit })
+	if !over && !queued && len(g.waiting) < maxWaiting {
+		g.waiting = append(g.waiting, waiter{Ask: a, until: now.Add(a.Wait.Duration())})
+	}
+	return Grant{}, false
+}
+
+// Release takes back a permit that has ended or will not be used, or withdraws
+// the ask for it.
+func (g *Governor) Release(now time.Time, permit string) {
+	delete(g.held, permit)
+	g.waiting = slices.DeleteFunc(g.waiting, func(w waiter) bool { return w.Permit == permit })
+	g.released[permit] = now
+}
+
+// Observe reconciles the governor's record with a heartbeat. Heartbeats must
+// come in the order of their uptimes.
+func (g *Governor) Observe(now time.Time, beat *messages.Heartbeat) {
+	g.health.Observe(now, beat, g.limits)
+	// A bridge with no settings has never had a governor.
+	g.sighted = g.sighted || beat.Uptime > g.blindUntil || beat.Settings == ""
+	maps.DeleteFunc(g.released, func(_ string, at time.Time) bool { return now.Sub(at) > releaseMemory })
+
+	for _, running := range beat.Generations {
+		if _, over := g.released[running.Permit]; over {
+			continue
+		}
+		if g.held[running.Permit] == nil {
+			adopted := Ask{Permit: running.Permit, World: running.World, Region: running.Region, Chunk: running.Chunk}
+			g.held[running.Permit] = &hold{Grant: Grant{Ask: adopted}}
+		}
+		g.held[running.Permit].listed = max(1, beat.Uptime)
+	}
+	for permit, h := range g.held {
+		if h.listed < beat.Uptime && (h.listed > 0 || h.StartBy < beat.Uptime) {
+			g.Release(now, permit)
+		}
+	}
+}
+
+// Grants returns the asks that may start now. Call it after every other event,
+// and at [Governor.Wake].
+func (g *Governor) Grants(now time.Time, uptime messages.Millis) []Grant {
+	g.wake = time.Time{}
+	// An ask with no time left to wait still gets this one chance.
+	g.waiting = slices.DeleteFunc(g.waiting, func(w waiter) bool { return w.passed && now.After(w.until) })
+	playerWaits := slices.ContainsFunc(g.waiting, func(w waiter) bool { return !w.Ahead })
+
+	var grants []Grant
+	left := g.waiting[:0]
+	for _, w := range g.waiting {
+		if w.Ahead && playerWaits || !g.admits(now, w.Ask) {
+			w.passed = true
+			left = append(left, w)
+			continue
+		}
+		grant := Grant{Ask: w.Ask, StartBy: uptime + StartWithin, Throttled: w.passed}
+		g.held[w.Permit], g.lastGrant = &hold{Grant: grant}, now
+		grants = append(grants, grant)
+	}
+	g.waiting = left
+	return grants
+}
+
+func (g *Governor) admits(now time.Time, a Ask) bool {
+	// Work ahead of time uses only an idle server, leaving the rest to players.
+	if !g.sighted || g.health.Pressure() || len(g.held) >= g.limits.MaxGenerations || a.Ahead && len(g.held) > 0 {
+		return false
+	}
+	// A tick region keeps its own limit, but knows nothing of generations that
+	// the world's previous owner started. So that is checked here too.
+	inRegion, inBin := 0, 0
+	for _, h := range g.held {
+		if h.World == a.World && h.Region == a.Region {
+			inRegion++
+		}
+		if h.World == a.World && h.Chunk.Bin() == a.Chunk.Bin() {
+			inBin++
+		}
+	}
+	if inRegion >= g.limits.MaxGenerationsPerRegion || inBin >= g.limits.MaxGenerationsPerTickRegion {
+		return false
+	}
+	mspt := g.health.MSPT(now, a.World, a.Chunk.Bin(), g.limits)
+	if mspt <= g.limits.DistressMSPT {
+		return true
+	}
+	if a.Ahead || len(g.held) > 0 {
+		return false
+	}
+	due := g.lastGrant.Add(spacing(mspt, g.limits))
+	if now.Before(due) && (g.wake.IsZero() || due.Before(g.wake)) {
+		g.wake = due
+	}
+	return !now.Before(due)
+}
+
+// Wake returns when time alone will allow another grant, or the zero time.
+func (g *Governor) Wake() time.Time { return g.wake }
+
+// Sighted reports whether the governor knows all that is in flight, and so may grant.
+func (g *Governor) Sighted() bool { return g.sighted }
+
+// Load returns the number of permits that are out, and of asks that wait.
+func (g *Governor) Load() (held, waiting int) { return len(g.held), len(g.waiting) }

@@ -1,0 +1,113 @@
+package regions
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/landfall-rtp/landfall/messages"
+	"github.com/landfall-rtp/landfall/messages/coord"
+	"github.com/landfall-rtp/landfall/regions/safety"
+)
+
+// fewMatches is the number of matching chunks on disk under which a biome
+// query also looks in ungenerated land, lest all its players meet in one place.
+const fewMatches = 64
+
+// Biomes turns the names that a player typed into the keys of those biomes in
+// which the region allows a landing, or says why there are none.
+func (r *Region) Biomes(names []string) ([]string, *messages.Verdict) {
+	if len(names) == 0 {
+		return nil, nil
+	}
+	known := slices.Concat(r.Site.Biomes, r.Site.World.NoiseBiomes, r.Memory.SeenBiomes())
+	slices.Sort(known)
+	known = slices.Compact(known)
+
+	var keys []string
+	for _, name := range names {
+		key, found := findBiome(name, known)
+		// A bridge need not list its biomes; then any name may be real.
+		if !found && len(r.Site.Biomes) > 0 {
+			detail := fmt.Sprintf("there is no biome %q", name)
+			if near := safety.Nearest(key, known); len(near) > 0 {
+				detail += "; the nearest are " + strings.Join(near, ", ")
+			}
+			return nil, refuse(messages.Failed, messages.ReasonUnknownBiome, detail).Refusal
+		}
+		if !r.Engine.Denies(key) {
+			keys = append(keys, key)
+		}
+	}
+	if len(keys) == 0 {
+		detail := "the region does not allow " + strings.Join(names, " or ")
+		return nil, refuse(messages.Failed, messages.ReasonBiomeNotFound, detail).Refusal
+	}
+	return keys, nil
+}
+
+// findBiome lets a datapack's biome be named without its namespace.
+func findBiome(name string, known []string) (key string, found bool) {
+	key = safety.BiomeKey(name)
+	if slices.Contains(known, key) {
+		return key, true
+	}
+	for _, k := range known {
+		if _, path, _ := strings.Cut(k, ":"); strings.EqualFold(path, name) {
+			return k, true
+		}
+	}
+	return key, false
+}
+
+// nextInBiomes draws for a biome query. Its draws may be pruned, so they stay
+// out of the queue, the debt and the fidelity test.
+func (r *Region) nextInBiomes(now time.Time, h *Hand) Offer {
+	noise := r.Site.World.NoiseBiomes
+	generable := !r.drought.refusing(now) && (len(noise) == 0 || Overlap(noise, h.Biomes))
+	matches := r.Memory.Matches(h.Biomes)
+	plenty := matches >= fewMatches && !h.exploring
+
+	if r.Surveyed && matches > 0 && (plenty || !generable) {
+		if offer, ok := r.drawMatching(now, h, false); ok {
+			return offer
+		}
+		h.exploring, plenty = true, false
+	}
+	if generable || !r.Surveyed {
+		if offer, ok := r.drawMatching(now, h, true); ok {
+			offer.Prune = plenty || !generable
+			return offer
+		}
+	}
+	return Offer{Refusal: NotFound(h.Biomes)}
+}
+
+func (r *Region) drawMatching(now time.Time, h *Hand, unknownToo bool) (Offer, bool) {
+	possible := func(c coord.Chunk) bool {
+		e := r.Memory.Get(c)
+		return !e.Known && unknownToo || e.Cause == 0 && Overlap(e.Biomes, h.Biomes)
+	}
+	for range maxSkips {
+		s := r.Area.Draw(r.rng)
+		r.drawn++
+		if c := s.Column.Chunk(); s.Inside && possible(c) && !r.shunned.has(now, c) {
+			d := r.number(s.Column, s.Cell)
+			d.Tallied = true
+			return r.deal(h, d), true
+		}
+	}
+	return Offer{}, false
+}
+
+// NotFound is the verdict on a biome query that found nothing.
+func NotFound(biomes []string) *messages.Verdict {
+	detail := "no safe ground was found in " + strings.Join(biomes, " or ")
+	return refuse(messages.Failed, messages.ReasonBiomeNotFound, detail).Refusal
+}
+
+// Overlap reports whether two lists of biomes have one in common.
+func Overlap(a, b []string) bool {
+	return slices.ContainsFunc(a, func(biome string) bool { return slices.Contains(b, biome) })
+}

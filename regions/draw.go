@@ -1,0 +1,191 @@
+package regions
+
+import (
+	"slices"
+	"time"
+
+	"github.com/landfall-rtp/landfall/messages"
+	"github.com/landfall-rtp/landfall/messages/coord"
+	"github.com/landfall-rtp/landfall/regions/drawqueue"
+)
+
+const (
+	// maxSkips bounds the redraws for one offer. It takes some tens of
+	// milliseconds, and finds one good chunk in 20,000 all but surely.
+	maxSkips = 400_000
+	// minSubstitutes is the fewest generated chunks with which a bin may stand
+	// in for its ungenerated ones. With fewer, a scrap of coast would take the
+	// share of a whole bin of ocean.
+	minSubstitutes = 32
+)
+
+// Hand is the draws that one request has taken and not yet resolved. The region
+// keeps it, not the request, so no draw is lost however the request ends.
+type Hand struct {
+	// Biomes, if any, make this a biome query. They come from [Region.Biomes].
+	Biomes   []string
+	Unqueued bool
+
+	draws     []drawqueue.Draw
+	faulted   []uint64
+	exploring bool // memory alone could not answer the biome query
+}
+
+// Conditions is the state of the server when a draw is asked for.
+type Conditions struct {
+	// PermitFree is set if a generation for this region could start at once.
+	PermitFree bool
+	// MSPT returns the tick time that applies to a bin.
+	MSPT func(coord.Bin) float64
+}
+
+// Offer is a draw with the region's advice on it, or a refusal.
+type Offer struct {
+	// Refusal, if set, ends the request.
+	Refusal *messages.Verdict
+	Draw    drawqueue.Draw
+	// Finished is set if the chunk is known to be generated, on disk or not.
+	Finished bool
+	// Bypass advises a native load in place of decoding the file.
+	Bypass bool
+	// Prune allows a biome query to drop the draw if it is ungenerated.
+	Prune bool
+	// Pinned is set, by the region's actor, if the chunk is held loaded.
+	Pinned bool
+}
+
+// NeedsPermit reports whether the draw was ungenerated when last seen.
+func (o Offer) NeedsPermit() bool { return o.Draw.Stage == drawqueue.Ungenerated && !o.Finished }
+
+func refuse(result messages.Result, reason messages.Reason, detail string) Offer {
+	return Offer{Refusal: &messages.Verdict{Result: result, Reason: reason, Detail: detail}}
+}
+
+// Next puts another draw into a hand: an owed one, the front of the queue, or
+// a new one, in that order.
+func (r *Region) Next(now time.Time, h *Hand, c Conditions) Offer {
+	if len(h.Biomes) > 0 {
+		return r.nextInBiomes(now, h)
+	}
+	for {
+		if refusal := r.Barren(now); refusal != nil {
+			return Offer{Refusal: refusal}
+		}
+		d, ok := r.queue.TakeOwed(now, c.PermitFree)
+		if !ok && r.queue.DebtFull() {
+			return refuse(messages.Busy, messages.ReasonOverloaded, "generation is too far behind")
+		}
+		if !ok && !h.Unqueued {
+			d, ok = r.queue.Take()
+		}
+		if !ok {
+			if d, ok = r.draw(now); !ok {
+				continue
+			}
+		}
+		// A draw that has waited may have been overtaken by news of its chunk.
+		if r.skips(now, d.Chunk()) || !r.Area.Contains(d.Column) {
+			r.count(&d)
+			r.queue.Settle(d)
+			continue
+		}
+		offer := r.deal(h, d)
+		offer.Bypass = d.Stage == drawqueue.Unseen && r.bypass(c.MSPT(d.Chunk().Bin()))
+		return offer
+	}
+}
+
+// Refill makes one more draw ahead of time, if the queue has room for it.
+func (r *Region) Refill(now time.Time) bool {
+	if !r.queue.HasRoom() || !r.drought.worksAhead(now) {
+		return false
+	}
+	d, ok := r.draw(now)
+	if ok {
+		r.queue.Push(d)
+	}
+	return ok
+}
+
+// Substitute applies the pregenerated preference to an ungenerated draw. It
+// offers the same draw, moved to a generated chunk of its bin or not. A nil
+// hand stands for the queue.
+func (r *Region) Substitute(h *Hand, d drawqueue.Draw) Offer {
+	held := r.find(h, d.ID)
+	if held == nil || r.rng.Float64() >= r.Site.Performance.PregeneratedPreference {
+		return Offer{Draw: d}
+	}
+	// Bad chunks are among the candidates, so that a bin that is mostly unsafe
+	// is rejected as often as it would be without the preference.
+	bin := d.Chunk().Bin()
+	candidates := r.Memory.Habitable(bin)
+	if candidates.Len() < minSubstitutes {
+		return Offer{Draw: d}
+	}
+	column, ok := r.Area.DrawAmong(r.rng, bin, &candidates)
+	if !ok {
+		return Offer{Draw: d}
+	}
+	r.counts.Substitutions++
+	held.Column, held.Stage = column, drawqueue.Unseen
+	return Offer{Draw: *held, Finished: true}
+}
+
+// Close ends a hand. Each draw still in it is owed, except those of a biome
+// query, which no other request could use.
+func (r *Region) Close(now time.Time, h *Hand) {
+	for _, d := range h.draws {
+		if slices.Contains(h.faulted, d.ID) {
+			r.strike(now, &d)
+		}
+		if len(h.Biomes) == 0 {
+			r.queue.Owe(d)
+		}
+	}
+	h.draws = nil
+}
+
+func (r *Region) deal(h *Hand, d drawqueue.Draw) Offer {
+	h.draws = append(h.draws, d)
+	return Offer{Draw: d, Finished: r.Memory.Get(d.Chunk()).Known}
+}
+
+// draw samples the distribution, redrawing past ground known to be bad.
+func (r *Region) draw(now time.Time) (drawqueue.Draw, bool) {
+	for range maxSkips {
+		s := r.Area.Draw(r.rng)
+		r.drawn++
+		if s.Inside && !r.skips(now, s.Column.Chunk()) {
+			return r.number(s.Column, s.Cell), true
+		}
+		r.tally.Add(s.Cell)
+	}
+	r.drought.exhausted(now)
+	return drawqueue.Draw{}, false
+}
+
+// number makes a draw of the latest sample. The salt does not come from the
+// generator, so a seed gives the same landings whatever memory has skipped.
+func (r *Region) number(column coord.Column, cell uint8) drawqueue.Draw {
+	salt := (r.drawn ^ r.salt) * 0x9E3779B97F4A7C15
+	return drawqueue.Draw{ID: r.drawn, Column: column, Cell: cell, Salt: salt ^ salt>>32}
+}
+
+func (r *Region) skips(now time.Time, c coord.Chunk) bool {
+	if r.Memory.Bad(c) {
+		r.counts.MemorySkips++
+		return true
+	}
+	return r.shunned.has(now, c)
+}
+
+func (r *Region) bypass(mspt float64) bool {
+	mode := r.Site.Performance.Prefilter
+	return mode == PrefilterNever || mode == PrefilterAuto && r.Cost.Bypass(mspt)
+}
+
+// Bypassing reports whether draws that are not yet vetted go straight to a native load.
+func (r *Region) Bypassing() bool {
+	mode := r.Site.Performance.Prefilter
+	return mode == PrefilterNever || mode == PrefilterAuto && r.Cost.Figures().Bypassing
+}

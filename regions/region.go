@@ -1,0 +1,216 @@
+package regions
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"time"
+
+	"github.com/cespare/xxhash/v2"
+
+	"github.com/landfall-rtp/landfall/messages"
+	"github.com/landfall-rtp/landfall/messages/coord"
+	"github.com/landfall-rtp/landfall/regions/cost"
+	"github.com/landfall-rtp/landfall/regions/drawqueue"
+	"github.com/landfall-rtp/landfall/regions/fidelity"
+	"github.com/landfall-rtp/landfall/regions/memory"
+	"github.com/landfall-rtp/landfall/regions/safety"
+	"github.com/landfall-rtp/landfall/regions/shape"
+)
+
+// Site is a config entry applied to one world of one server.
+type Site struct {
+	Settings    Settings
+	Performance Performance
+	World       messages.World
+	Catalog     *safety.Catalog
+	// Biomes is every biome that the server knows.
+	Biomes []string
+}
+
+// Fingerprint identifies all that a verdict depends on, the chunk and the
+// border aside. Memory learned under another fingerprint is void.
+func (s Site) Fingerprint() uint64 {
+	outline := s.Settings.Shape
+	outline.Distribution = shape.Distribution{}
+	h := xxhash.New()
+	// Plain data, written to a hash, cannot fail to encode.
+	_ = json.NewEncoder(h).Encode([]any{outline, s.Settings.Safety, s.heights(), s.World.ID, s.Catalog.Digest()})
+	return h.Sum64()
+}
+
+func (s Site) heights() safety.World {
+	w := s.World
+	return safety.World{MinY: w.MinY, MaxY: w.MaxY, LogicalHeight: w.LogicalHeight, Roofed: w.Roofed}
+}
+
+// Ground is the part of a region that never changes once made, and so may be
+// used from any goroutine.
+type Ground struct {
+	Area   *shape.Area
+	Engine *safety.Engine
+}
+
+// Query returns the question that a draw puts to the safety engine.
+func (g Ground) Query(d drawqueue.Draw, biomes []string) safety.Query {
+	q := safety.Query{Column: d.Column, Salt: d.Salt, Biomes: biomes}
+	if !g.Area.Covers(d.Chunk().Columns()) {
+		q.Within = g.Area.Contains
+	}
+	return q
+}
+
+// Region is all that a region knows: its draws, its memory of the ground and
+// what things cost there. Requests take draws with [Region.Next] and say what
+// became of them with [Region.Note]. It is not safe for concurrent use.
+type Region struct {
+	Ground
+	Site   Site
+	Memory *memory.Map
+	Cost   *cost.Model
+	// Surveyed is set while memory covers all that the world's files hold.
+	Surveyed bool
+
+	rng     *rand.Rand
+	salt    uint64
+	drawn   uint64
+	queue   *drawqueue.Queue
+	tally   fidelity.Tally
+	shunned shunList
+	drought drought
+	counts  Counts
+}
+
+// Counts are running totals for a region's telemetry.
+type Counts struct {
+	MemorySkips, HeaderSkips, HintSkips int64
+	Substitutions, Quarantines, Vetoes  int64
+}
+
+// New returns a region that knows nothing yet. It fails if the shape has no
+// overlap with the border, or the rules cannot be met in the world.
+func New(site Site, rng *rand.Rand) (*Region, error) {
+	area, err := shape.New(site.Settings.Shape, site.World.Border)
+	engine, engineErr := safety.Compile(site.Settings.Safety, site.heights(), site.Catalog)
+	if err := errors.Join(err, engineErr); err != nil {
+		return nil, fmt.Errorf("region %q in %s: %w", site.Settings.Name, site.World.Key, err)
+	}
+	return &Region{
+		Ground: Ground{area, engine},
+		Site:   site,
+		Memory: memory.New(),
+		Cost:   cost.New(),
+		rng:    rng,
+		salt:   rng.Uint64(),
+		queue:  drawqueue.New(site.Settings.CacheCap, site.Settings.MaxOwed),
+	}, nil
+}
+
+// Retune applies a site that has the same fingerprint, keeping what was learned.
+// Queued draws go only if they came from another law or now lie past the border.
+func (r *Region) Retune(site Site) error {
+	area, err := shape.New(site.Settings.Shape, site.World.Border)
+	if err != nil {
+		return fmt.Errorf("region %q in %s: %w", site.Settings.Name, site.World.Key, err)
+	}
+	newLaw := site.Settings.Shape.Distribution != r.Site.Settings.Shape.Distribution
+	if newLaw || area.Bounds() != r.Area.Bounds() {
+		r.tally, r.drought = fidelity.Tally{}, drought{}
+		r.queue.Refuse(func(d drawqueue.Draw) bool { return newLaw || !area.Contains(d.Column) })
+		r.unvet(func(d drawqueue.Draw) bool { return !area.Contains(d.Spot.At.Column()) })
+	}
+	r.Site, r.Area = site, area
+	r.queue.Resize(site.Settings.CacheCap, site.Settings.MaxOwed)
+	return nil
+}
+
+// Learn records a chunk's verdict. A chunk that the border cuts is not
+// remembered as bad, since the border may move.
+func (r *Region) Learn(c coord.Chunk, v safety.Verdict) {
+	if v.Cause == 0 || r.withinBorder(c.Columns()) {
+		r.Memory.Learn(c, v.Cause, v.Biomes)
+	}
+	if v.Cause == 0 {
+		r.drought = drought{}
+	}
+}
+
+// Reconcile forgets the chunks of a bin that were rewritten, and the queued
+// spots in them. Their draws keep their places.
+func (r *Region) Reconcile(now time.Time, bin coord.Bin, h memory.Header) {
+	rewritten := r.Memory.Reconcile(bin, h, now)
+	r.unvet(func(d drawqueue.Draw) bool { return d.Chunk().Bin() == bin && rewritten.Has(d.Chunk().Slot()) })
+}
+
+// Unsurveyed returns the chunks in a file that a scan has still to judge.
+func (r *Region) Unsurveyed(bin coord.Bin, h memory.Header) (wanted coord.ChunkSet) {
+	if r.Memory.IsSurveyed(bin, h.Digest) {
+		return wanted
+	}
+	known := r.Memory.Known(bin)
+	for c := range bin.Chunks() {
+		if slot := c.Slot(); h.Present.Has(slot) && !known.Has(slot) && r.Area.Touches(c.Columns()) {
+			wanted.Add(slot)
+		}
+	}
+	return wanted
+}
+
+// MarkSurveyed records that a scan has been through this version of a file,
+// unless the border, which may move, kept it from some of the bin.
+func (r *Region) MarkSurveyed(bin coord.Bin, h memory.Header) {
+	if r.withinBorder(bin.Columns()) {
+		r.Memory.Surveyed(bin, h.Digest)
+	}
+}
+
+func (r *Region) withinBorder(columns coord.Rect) bool {
+	return r.Site.World.Border.Columns().Intersect(columns) == columns
+}
+
+func (r *Region) unvet(stale func(drawqueue.Draw) bool) {
+	for d := range r.queue.All() {
+		if d.Stage == drawqueue.Vetted && stale(*d) {
+			d.Stage = drawqueue.Unseen
+		}
+	}
+}
+
+// Forget discards all that was learned of the ground.
+func (r *Region) Forget() {
+	r.Memory, r.drought, r.Surveyed = memory.New(), drought{}, false
+}
+
+// Ahead returns the queued draws, front first. It is valid until the next call on r.
+func (r *Region) Ahead() []drawqueue.Draw { return r.queue.Ahead() }
+
+// Ready counts the vetted spots in the queue.
+func (r *Region) Ready() (n int) {
+	for _, d := range r.queue.Ahead() {
+		if d.Stage == drawqueue.Vetted {
+			n++
+		}
+	}
+	return n
+}
+
+// Owed returns the size of the debt.
+func (r *Region) Owed() int { return r.queue.Debt() }
+
+// Counts returns the running totals.
+func (r *Region) Counts() Counts { return r.counts }
+
+// Fidelity tests the draws that reached a verdict against the distribution.
+func (r *Region) Fidelity() (p float64, ok bool) { return r.tally.PValue() }
+
+// Surrounded reports whether the 5×5 chunks that a ticket on c would load are
+// all known to be generated.
+func (r *Region) Surrounded(c coord.Chunk) bool {
+	for i := range int32(25) {
+		if !r.Memory.Get(coord.Chunk{X: c.X + i%5 - 2, Z: c.Z + i/5 - 2}).Known {
+			return false
+		}
+	}
+	return true
+}
