@@ -52,7 +52,6 @@ func (v *View) Parse(data []byte) error {
 }
 
 func (v *View) reset() {
-	clear(v.sections)
 	*v = View{sections: v.sections[:0], bounds: v.bounds[:0]}
 }
 
@@ -84,6 +83,14 @@ type parser struct {
 	nbt.Cursor
 	data []byte
 	view *View
+	// Most sections are all air, and most are of one biome.
+	blocks, biomes uniform
+}
+
+// uniform is the last cells to have had a palette of one entry, and their NBT.
+type uniform struct {
+	names []string
+	nbt   []byte
 }
 
 func (p *parser) root() error {
@@ -145,7 +152,9 @@ func (p *parser) sections(t nbt.Type) error {
 }
 
 func (p *parser) section(t nbt.Type) error {
-	s := Section{Biomes: emptySection.Biomes}
+	v := p.view
+	v.sections = append(v.sections, Section{})
+	s := &v.sections[len(v.sections)-1]
 	y := int64(math.MinInt64)
 	p.Enter(t)
 	for t, key := p.Field(); t != nbt.End; t, key = p.Field() {
@@ -154,9 +163,9 @@ func (p *parser) section(t nbt.Type) error {
 		case "Y":
 			y = p.Integer(t)
 		case "block_states":
-			err = p.cells(t, &s.Blocks, minBlockBits)
+			err = p.cells(t, &s.Blocks, minBlockBits, &p.blocks)
 		case "biomes":
-			err = p.cells(t, &s.Biomes, 1)
+			err = p.cells(t, &s.Biomes, 1, &p.biomes)
 		default:
 			p.Skip(t)
 		}
@@ -166,22 +175,29 @@ func (p *parser) section(t nbt.Type) error {
 	}
 	switch {
 	case s.Blocks.Len() == 0: // it holds only light
+		v.sections = v.sections[:len(v.sections)-1]
 		return nil
 	case y < math.MinInt8 || y > math.MaxInt8:
 		return errors.New("a section has no valid Y")
 	case s.Blocks.coarse:
 		return errors.New("a section has too few blocks")
+	case s.Biomes.Len() == 0:
+		s.Biomes = emptySection.Biomes
 	}
 	s.Y = int(y) * SectionHeight
-	p.view.sections = append(p.view.sections, s)
 	return nil
 }
 
-func (p *parser) cells(t nbt.Type, c *Cells, minBits int) error {
+func (p *parser) cells(t nbt.Type, c *Cells, minBits int, last *uniform) error {
+	p.Enter(t)
+	start := p.Offset()
+	if p.SkipRepeat(last.nbt) {
+		*c = Cells{names: last.names}
+		return nil
+	}
 	var bounds []int32
 	var words []byte
 	var compounds bool
-	p.Enter(t)
 	for t, key := p.Field(); t != nbt.End; t, key = p.Field() {
 		switch string(key) {
 		case "palette":
@@ -200,16 +216,20 @@ func (p *parser) cells(t nbt.Type, c *Cells, minBits int) error {
 			p.Skip(t)
 		}
 	}
-	if bounds == nil {
+	switch {
+	case p.Err() != nil:
+		return p.Err()
+	case bounds == nil:
 		return errors.New("there is no palette")
 	}
 	*c = Cells{packing: newPacking(len(bounds)-1, minBits), words: words, nbt: p.data, bounds: bounds}
 	c.compounds = compounds
-	// Only the length tells the biomes of 26.4, one to a block, from older ones.
 	switch {
 	case c.bits == 0:
-		c.words = nil
+		*last = uniform{names: paletteOf(c.Name(0)), nbt: p.data[start:p.Offset()]}
+		*c = Cells{names: last.names}
 	case len(words) == c.size(coarseCells):
+		// Only the length tells these biomes from those of 26.4, one to a block.
 		c.coarse = true
 	case len(words) != c.size(fineCells):
 		return fmt.Errorf("%d longs do not suit a palette of %d", len(words)/8, c.Len())
@@ -227,18 +247,22 @@ func (p *parser) palette(elem nbt.Type, n int) ([]int32, error) {
 		return nil, errors.New("there are too many palettes")
 	}
 	first := len(v.bounds)
-	v.bounds = append(v.bounds, int32(p.Offset()))
-	for range n {
-		start := p.Offset()
-		if !p.entry(elem) {
+	v.bounds = slices.Grow(v.bounds, n+1)[:first+n+1]
+	bounds := v.bounds[first:]
+	bounds[0] = int32(p.Offset())
+	for i := range n {
+		// One entry shows whether the shape is one that we know. Any later one
+		// that makes no sense is decoded as Unknown.
+		if i > 0 {
+			p.Skip(elem)
+		} else if !p.entry(elem) {
 			return nil, errors.New("a palette entry has no name")
 		}
-		if p.Offset()-start > maxEntrySize {
+		if bounds[i+1] = int32(p.Offset()); bounds[i+1]-bounds[i] > maxEntrySize {
 			return nil, fmt.Errorf("a palette entry is longer than %d bytes", maxEntrySize)
 		}
-		v.bounds = append(v.bounds, int32(p.Offset()))
 	}
-	return v.bounds[first:], nil
+	return bounds, nil
 }
 
 // entry steps over a palette entry, and reports whether it has a name.

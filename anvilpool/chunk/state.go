@@ -59,6 +59,13 @@ func decodeEntry(entry []byte, compound bool) string {
 	return textEntries.GetBytes(entry[lengthPrefix:], fromText)
 }
 
+var singlePalettes memo.Table[[]string]
+
+// paletteOf returns a shared palette of one entry.
+func paletteOf(name string) []string {
+	return singlePalettes.Get(name, func(name string) []string { return []string{name} })
+}
+
 // isNameField reports whether a field of a palette entry holds the name: "Name"
 // until 26.2, then "id", or "" for a bare string in a list of compounds.
 func isNameField(t nbt.Type, key []byte) bool {

@@ -1,12 +1,25 @@
 package nbt
 
-import "encoding/binary"
+import (
+	"bytes"
+	"encoding/binary"
+)
 
 // fixedSize is the size of each type that has one, and zero for the rest.
 var fixedSize = [256]uint8{Byte: 1, Short: 2, Int: 4, Long: 8, Float: 4, Double: 8}
 
 // Skip consumes a value of any type.
 func (c *Cursor) Skip(t Type) { c.skip(t, MaxDepth) }
+
+// SkipRepeat consumes a value if it is, byte for byte, an earlier one of the same
+// type, and reports whether it did.
+func (c *Cursor) SkipRepeat(earlier []byte) bool {
+	if len(earlier) == 0 || !bytes.HasPrefix(c.data[c.pos:], earlier) {
+		return false
+	}
+	c.pos += len(earlier)
+	return true
+}
 
 func (c *Cursor) skip(t Type, depth int) {
 	switch t {
