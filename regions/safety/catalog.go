@@ -60,6 +60,9 @@ var gameBiomes = sync.OnceValue(func() (biomes []string) {
 	return biomes
 })
 
+// Biomes returns the sorted keys of the game's own biomes.
+func Biomes() []string { return slices.Clone(gameBiomes()) }
+
 func rows(table string) iter.Seq[[]string] {
 	return func(yield func([]string) bool) {
 		for line := range strings.Lines(table) {

@@ -1,5 +1,7 @@
 package safety
 
+import "slices"
+
 // The heights, from the feet, at which the check looks around a spot. It looks
 // further for lava, which flows, and into which a player could step down.
 // Nothing looks more than four blocks under the floor, where a sample may end.
@@ -35,6 +37,9 @@ func (t *terrain) land(x, z int) landing {
 	y, floor := t.descend(x, t.top, z, isSky)
 	if y < t.bottom {
 		return landing{cause: CauseVoid}
+	}
+	if len(t.found) > 0 && slices.Contains(t.found, t.biome(x, y+1, z).name) {
+		return landing{cause: CauseBiome} // safe or not, it would add nothing to the verdict
 	}
 	return t.stand(x, y+1, z, floor)
 }
@@ -96,11 +101,7 @@ func (t *terrain) stand(x, y, z int, floor traits) landing {
 			return l.refused(block.blame(CauseBlocked), 0, dy, 0)
 		}
 	}
-	// The heights around a spot span two sections at most.
-	if t.mayHold(y-lavaBelow, isLethal) || t.mayHold(min(y+lavaAbove, t.top), isLethal) {
-		return t.lookAround(x, z, l)
-	}
-	return l
+	return t.lookAround(x, z, l)
 }
 
 // wouldFall reports whether a floor of sand or gravel hangs over a hollow, as
@@ -119,9 +120,6 @@ func (t *terrain) lookAround(x, z int, l landing) landing {
 		danger := isLava
 		if -lethalBelow <= dy && dy <= lethalAbove {
 			danger = isLethal
-		}
-		if !t.mayHold(l.y+dy, danger) {
-			continue
 		}
 		for dz := -1; dz <= 1; dz++ {
 			for dx := -1; dx <= 1; dx++ {

@@ -27,7 +27,7 @@ func (e *Engine) Explain(v *chunk.View, column coord.Column) Finding {
 			v.Inhabited().Round(time.Second), e.maxInhabited)}
 	}
 	x, z := column.Offset()
-	if min(x, z) < 1 || max(x, z) > inner {
+	if !isInner(x, z) {
 		return Finding{Cause: CauseEdge, Reason: "the column is on the edge of its chunk, so not all of its neighbours can be checked"}
 	}
 	t := e.survey(v)

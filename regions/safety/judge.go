@@ -1,8 +1,6 @@
 package safety
 
 import (
-	"math/bits"
-	"math/rand/v2"
 	"slices"
 	"strings"
 
@@ -10,9 +8,6 @@ import (
 	"github.com/landfall-rtp/landfall/anvilpool/chunk/memo"
 	"github.com/landfall-rtp/landfall/messages/coord"
 )
-
-// inner is the side of the square of columns whose eight neighbours are all in the chunk.
-const inner = coord.ChunkWidth - 2
 
 // Spot is a place to land.
 type Spot struct {
@@ -58,47 +53,59 @@ func (e *Engine) Judge(v *chunk.View, q Query) Verdict {
 	t := e.survey(v)
 	defer t.release()
 
-	var (
-		counts [Causes]int
-		spots  [inner * inner]coord.Block
-		n      int
-		drawn  = -1
-	)
-	t.names = t.names[:0]
-	for z := 1; z <= inner; z++ {
-		for x := 1; x <= inner; x++ {
-			column := v.Pos().Column(x, z)
-			if q.Within != nil && !q.Within(column) {
-				continue
-			}
-			l := t.land(x, z)
-			if counts[l.cause]++; l.cause != CauseNone {
-				continue
-			}
-			if !slices.Contains(t.names, l.biome.name) {
-				t.names = append(t.names, l.biome.name)
-			}
-			if len(q.Biomes) > 0 && !slices.Contains(q.Biomes, l.biome.name) {
-				continue
-			}
-			if column == q.Column {
-				drawn = n
-			}
-			spots[n] = column.At(int32(l.y))
-			n++
+	// The first safe column of a shuffle is a fair pick, so the only reason to go
+	// on from there is to find more biomes. Most chunks have just the one.
+	var verdict Verdict
+	var counts [Causes]int
+	order := newShuffle(v.Pos(), q)
+	settled, more := t.settledAbove()
+	for i := range inner * inner {
+		if !more && (len(t.found) > 0 || counts[CauseBiome] > inner*inner/2) {
+			break
+		}
+		x, z := order.next(i)
+		column := v.Pos().Column(x, z)
+		if q.Within != nil && !q.Within(column) {
+			continue
+		}
+		if !t.roofed && settled <= t.top && !t.block(x, settled, z).has(isSky) {
+			// Its biome is denied or already found, and counts matter only if none is found.
+			counts[CauseBiome]++
+			continue
+		}
+		l := t.land(x, z)
+		if counts[l.cause]++; l.cause != CauseNone || slices.Contains(t.found, l.biome.name) {
+			continue
+		}
+		t.found = append(t.found, l.biome.name)
+		settled, more = t.settledAbove()
+		if !verdict.Found && (len(q.Biomes) == 0 || slices.Contains(q.Biomes, l.biome.name)) {
+			verdict.Found, verdict.Spot = true, spotAt(v, column.At(int32(l.y)))
 		}
 	}
-	if counts[CauseNone] == 0 {
+	if len(t.found) == 0 {
 		return Verdict{Cause: commonest(&counts)}
 	}
-	verdict := Verdict{Biomes: t.sharedNames(), Found: n > 0}
-	if verdict.Found {
-		if drawn < 0 {
-			drawn = pick(q.Salt, n)
-		}
-		verdict.Spot = spotAt(v, spots[drawn])
-	}
+	verdict.Biomes = t.sharedBiomes()
 	return verdict
+}
+
+// settledAbove returns a height above which the feet can only be in a biome that
+// is denied or in t.found, and whether there may be another at or below it.
+func (t *terrain) settledAbove() (y int, more bool) {
+	highest := min((t.top+1-t.bottom)>>4, len(t.layers)-1)
+	for i := highest; i >= 0; i-- {
+		l := &t.layers[i]
+		for _, b := range t.biomesOf(l) {
+			if !b.denied && !slices.Contains(t.found, b.name) {
+				if i == highest {
+					return t.top + 1, true
+				}
+				return l.Y + chunk.SectionHeight - 1, true
+			}
+		}
+	}
+	return t.bottom, false
 }
 
 // refuseChunk returns the cause, if any, that rules out every column at once.
@@ -120,14 +127,6 @@ func commonest(counts *[Causes]int) Cause {
 	return Cause(slices.Index(counts[:], most))
 }
 
-// pick returns a number below n, evenly over salts even if they count up from zero.
-func pick(salt uint64, n int) int {
-	var mixer rand.PCG
-	mixer.Seed(salt, salt)
-	high, _ := bits.Mul64(mixer.Uint64(), uint64(n))
-	return int(high)
-}
-
 func spotAt(v *chunk.View, at coord.Block) Spot {
 	x, z := at.Column().Offset()
 	y := int(at.Y)
@@ -142,11 +141,11 @@ func spotAt(v *chunk.View, at coord.Block) Spot {
 
 var biomeSets memo.Table[[]string]
 
-// sharedNames returns the one sorted copy of t.names that verdicts share.
-func (t *terrain) sharedNames() []string {
-	slices.Sort(t.names)
+// sharedBiomes returns the one sorted copy of t.found that verdicts share.
+func (t *terrain) sharedBiomes() []string {
+	slices.Sort(t.found)
 	t.joined = t.joined[:0]
-	for _, name := range t.names {
+	for _, name := range t.found {
 		t.joined = append(append(t.joined, 0), name...)
 	}
 	return biomeSets.GetBytes(t.joined, func(joined string) []string {

@@ -27,29 +27,33 @@ func key(name string) string {
 func BiomeKey(name string) string { return key(name) }
 
 // Nearest returns up to three of the known names that are spelt like name, the
-// nearest first. It ignores letter case and namespaces.
+// nearest first. It ignores letter case, and name needs no namespace.
 func Nearest(name string, known []string) []string {
 	return nearest(name, known, max(2, len(bare(name))/3))
 }
 
 func nearest(name string, known []string, maxEdits int) []string {
 	const longest = 128
-	if name = bare(name); name == "" || len(name) > longest {
+	typed := key(name)
+	if name = bare(name); name == "" || len(typed) > longest {
 		return nil
 	}
 	type match struct {
-		name  string
-		edits int
+		name string
+		// Edits to the namespace only break ties.
+		edits, withNamespace int
 	}
 	var matches []match
 	for _, k := range known {
 		edits := levenshtein.ComputeDistance(name, bare(k))
 		// A whole word of a longer name is as good as a near miss: cherry, cherry_grove.
 		if edits <= maxEdits || strings.Contains("_"+bare(k)+"_", "_"+name+"_") {
-			matches = append(matches, match{k, edits})
+			matches = append(matches, match{k, edits, levenshtein.ComputeDistance(typed, key(k))})
 		}
 	}
-	slices.SortFunc(matches, func(a, b match) int { return cmp.Or(a.edits-b.edits, strings.Compare(a.name, b.name)) })
+	slices.SortFunc(matches, func(a, b match) int {
+		return cmp.Or(a.edits-b.edits, a.withNamespace-b.withNamespace, strings.Compare(a.name, b.name))
+	})
 	matches = slices.Compact(matches)
 	var names []string
 	for _, m := range matches[:min(3, len(matches))] {

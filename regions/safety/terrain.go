@@ -1,13 +1,14 @@
 package safety
 
 import (
+	"slices"
 	"sync"
 
 	"github.com/landfall-rtp/landfall/anvilpool/chunk"
 )
 
 // terrain is a view as one engine sees it: traits in place of block states. It
-// works out a section's traits on first use, and most sections are never used.
+// works out a palette entry's traits on first use, and most are never used.
 type terrain struct {
 	*Engine
 	layers []layer
@@ -17,10 +18,12 @@ type terrain struct {
 	// air is the traits of all that lies above the view.
 	air traits
 
-	// These back the layers' tables, and the names in a verdict.
+	// found is the biomes in which a safe column has been found.
+	found []string
+
+	// These back the layers' tables, and the key of a set of biomes.
 	traitSpace []traits
 	biomeSpace []biome
-	names      []string
 	joined     []byte
 }
 
@@ -28,10 +31,9 @@ type terrain struct {
 type layer struct {
 	*chunk.Section
 	// traits and biomes are indexed by palette entry, and are nil until needed.
+	// Even then an entry has no traits until it is met; every block has some.
 	traits []traits
 	biomes []biome
-	// some is the traits that any entry has.
-	some traits
 }
 
 type biome struct {
@@ -58,6 +60,7 @@ func (e *Engine) survey(v *chunk.View) *terrain {
 func (t *terrain) release() {
 	clear(t.layers)
 	t.Engine, t.layers, t.traitSpace, t.biomeSpace = nil, t.layers[:0], t.traitSpace[:0], t.biomeSpace[:0]
+	t.found = t.found[:0]
 	terrains.Put(t)
 }
 
@@ -78,26 +81,28 @@ func (t *terrain) findTop() int {
 	return t.bottom - 1
 }
 
-// layerAt returns the layer that holds a height within the view, with its traits.
+// layerAt returns the layer that holds a height within the view, with room for its traits.
 func (t *terrain) layerAt(y int) *layer {
 	l := &t.layers[(y-t.bottom)>>4]
 	if l.traits == nil {
-		t.readBlocks(l)
+		l.traits = t.blankTraits(l.Blocks.Limit())
 	}
 	return l
 }
 
-func (t *terrain) readBlocks(l *layer) {
+func (t *terrain) blankTraits(n int) []traits {
 	first := len(t.traitSpace)
-	for entry := range l.Blocks.Len() {
-		block := t.traitsOf(l.Blocks.Name(entry))
-		l.some |= block
-		t.traitSpace = append(t.traitSpace, block)
+	t.traitSpace = slices.Grow(t.traitSpace, n)[:first+n]
+	clear(t.traitSpace[first:])
+	return t.traitSpace[first:]
+}
+
+// entry returns the traits of an entry in a layer's palette.
+func (t *terrain) entry(l *layer, entry int) traits {
+	if l.traits[entry] == 0 {
+		l.traits[entry] = t.traitsOf(l.Blocks.Name(entry))
 	}
-	for range l.Blocks.Limit() - l.Blocks.Len() {
-		t.traitSpace = append(t.traitSpace, isUnknown|isRock)
-	}
-	l.traits = t.traitSpace[first:]
+	return l.traits[entry]
 }
 
 // block returns the traits at a position. Below the view there are none.
@@ -109,15 +114,7 @@ func (t *terrain) block(x, y, z int) traits {
 		return 0
 	}
 	l := t.layerAt(y)
-	return l.traits[l.Blocks.At(x, y, z)]
-}
-
-// mayHold reports whether a block at this height could have one of some traits.
-func (t *terrain) mayHold(y int, some traits) bool {
-	if y > t.top {
-		return t.air.has(some)
-	}
-	return y >= t.bottom && t.layerAt(y).some.has(some)
+	return t.entry(l, l.Blocks.At(x, y, z))
 }
 
 // descend goes down a column from y, which is at most t.top, for as long as the
@@ -125,12 +122,12 @@ func (t *terrain) mayHold(y int, some traits) bool {
 func (t *terrain) descend(x, y, z int, through traits) (int, traits) {
 	for y >= t.bottom {
 		l := t.layerAt(y)
-		if len(l.traits) == 1 && l.some.has(through) {
+		if len(l.traits) == 1 && t.entry(l, 0).has(through) {
 			y = l.Y - 1
 		}
 		for ; y >= l.Y; y-- {
-			if block := l.traits[l.Blocks.At(x, y, z)]; !block.has(through) {
-				return y, block
+			if entry := l.Blocks.At(x, y, z); !l.traits[entry].has(through) && !t.entry(l, entry).has(through) {
+				return y, l.traits[entry]
 			}
 		}
 	}
@@ -141,17 +138,18 @@ func (t *terrain) descend(x, y, z int, through traits) (int, traits) {
 func (t *terrain) biome(x, y, z int) *biome {
 	y = min(y, t.bottom+len(t.layers)*chunk.SectionHeight-1)
 	l := &t.layers[(y-t.bottom)>>4]
-	if l.biomes == nil {
-		t.readBiomes(l)
-	}
-	return &l.biomes[l.Biomes.At(x, y, z)]
+	return &t.biomesOf(l)[l.Biomes.At(x, y, z)]
 }
 
-func (t *terrain) readBiomes(l *layer) {
+func (t *terrain) biomesOf(l *layer) []biome {
+	if l.biomes != nil {
+		return l.biomes
+	}
 	first := len(t.biomeSpace)
 	for entry := range l.Biomes.Limit() {
 		name := l.Biomes.Name(entry)
 		t.biomeSpace = append(t.biomeSpace, biome{name: name, denied: name == "" || t.Denies(name)})
 	}
 	l.biomes = t.biomeSpace[first:]
+	return l.biomes
 }

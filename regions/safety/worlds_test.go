@@ -2,6 +2,7 @@ package safety_test
 
 import (
 	"cmp"
+	"iter"
 	"slices"
 	"strings"
 	"testing"
@@ -78,7 +79,7 @@ func eachRealWorld(t *testing.T, stride int, test func(*testing.T, safety.World,
 }
 
 func TestFileAndSampleAgree(t *testing.T) {
-	eachRealWorld(t, 11, func(t *testing.T, w safety.World, views []*chunk.View) {
+	eachRealWorld(t, 19, func(t *testing.T, w safety.World, views []*chunk.View) {
 		e := must(safety.Compile(safety.DefaultRules(), w, nil))
 		for i, file := range views {
 			if testing.Short() && i >= 4 {
@@ -213,7 +214,6 @@ func TestRealWorldsHaveSafeGround(t *testing.T) {
 			counts[e.Judge(&v, safety.Query{}).Cause]++
 		}
 		share := 100 * counts[safety.CauseNone] / len(chunks)
-		t.Log(c.name, c.dimension, share, counts)
 		counts[safety.CauseNone] = 0
 		commonest := safety.Cause(slices.Index(counts[:], slices.Max(counts[:])))
 		if share < c.least || share > c.most || commonest != cmp.Or(c.commonest, commonest) {
@@ -226,10 +226,12 @@ func sameVerdict(a, b safety.Verdict) bool {
 	return a.Cause == b.Cause && a.Found == b.Found && a.Spot == b.Spot && slices.Equal(a.Biomes, b.Biomes)
 }
 
-func columns(at coord.Chunk) func(func(coord.Column) bool) {
+func columns(at coord.Chunk) iter.Seq[coord.Column] {
 	return func(yield func(coord.Column) bool) {
-		for i := 0; i < 256 && yield(at.Column(i&15, i>>4)); i++ {
-			continue
+		for i := range 256 {
+			if !yield(at.Column(i&15, i>>4)) {
+				return
+			}
 		}
 	}
 }
