@@ -24,12 +24,12 @@ public interface Bridge extends AutoCloseable {
      * Follow this with {@link #playerJoined} and {@link #chunkLoaded} for what is already there.
      */
     static Bridge start(Platform platform, Path folder, Logger log) {
-        throw new UnsupportedOperationException("the bridge is not built yet");
+        return Launcher.onNats(platform, folder, log);
     }
 
     /** Starts a bridge on a transport of the caller's, under a server name, in place of what config.yml says. */
     static Bridge start(Platform platform, Path folder, Logger log, String server, Transport transport) {
-        throw new UnsupportedOperationException("the bridge is not built yet");
+        return Launcher.on(transport, server, platform, folder, log);
     }
 
     /** Runs /rtp or /wild, with the words after it. Call it on the sender's thread. It checks every permission. */

@@ -17,7 +17,7 @@ public record TeleportResult(Status status, String reason, String detail, Option
         BUSY,
         FAILED,
         CANCELLED,
-        /** The player left for another server, which places them. */
+        /** The player arrived on another server. */
         TRANSFERRED
     }
 }

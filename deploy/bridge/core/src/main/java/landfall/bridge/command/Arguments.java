@@ -1,0 +1,86 @@
+package landfall.bridge.command;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import landfall.bridge.protocol.Protocol;
+import landfall.bridge.teleport.Ending;
+import landfall.bridge.teleport.Refusal;
+import landfall.bridge.text.Text;
+
+/** The words of a command. Each is key=value, key:value or bare. */
+final class Arguments {
+    private static final int MAX_WORDS = 64;
+    private static final int SHOWN = 40;
+    private static final Pattern PAIR =
+            Pattern.compile("(region|world|biome|player)[=:](.*)", Pattern.CASE_INSENSITIVE);
+
+    private final Map<String, List<String>> values = new HashMap<>();
+    private final List<String> bare = new ArrayList<>();
+
+    private Arguments() {
+    }
+
+    /** Refuses any key but those allowed. A key may be repeated, and biomes may be joined by commas. */
+    static Arguments parse(List<String> words, String... allowed) throws Refusal {
+        if (words.size() > MAX_WORDS) {
+            throw bad(words.get(MAX_WORDS));
+        }
+        Arguments parsed = new Arguments();
+        for (String word : words) {
+            Matcher pair = pair(word);
+            if (!pair.matches()) {
+                if (word.contains("=") || !Protocol.isName(word)) {
+                    throw bad(word);
+                }
+                parsed.bare.add(word);
+                continue;
+            }
+            String key = pair.group(1).toLowerCase(Locale.ROOT);
+            List<String> all = parsed.values.computeIfAbsent(key, k -> new ArrayList<>());
+            all.addAll(key.equals("biome") ? List.of(pair.group(2).split(",", -1)) : List.of(pair.group(2)));
+            if (!List.of(allowed).contains(key) || all.size() > Protocol.MAX_QUERY_BIOMES
+                    || !all.stream().allMatch(Protocol::isName)) {
+                throw bad(word);
+            }
+        }
+        return parsed;
+    }
+
+    /** The first group is the key, and the second the value. */
+    static Matcher pair(String word) {
+        return PAIR.matcher(word);
+    }
+
+    List<String> all(String key) {
+        return values.getOrDefault(key, List.of());
+    }
+
+    /** Removes a bare word, and says whether it was there. */
+    boolean take(String word) {
+        return bare.removeIf(word::equalsIgnoreCase);
+    }
+
+    /** Returns a key's values and the bare words together. */
+    List<String> allOrBare(String key) {
+        return Stream.concat(all(key).stream(), bare.stream()).toList();
+    }
+
+    /** Returns the only value, or nothing. */
+    static String atMostOne(List<String> given) throws Refusal {
+        if (given.size() > 1) {
+            throw bad(given.get(1));
+        }
+        return given.isEmpty() ? "" : given.getFirst();
+    }
+
+    static Refusal bad(String word) {
+        String shown = word.length() > SHOWN ? word.substring(0, SHOWN) + "…" : word;
+        return new Refusal(Ending.failed("bad-argument", shown, Text.of("msgBadArgument").with("argument", shown)));
+    }
+}

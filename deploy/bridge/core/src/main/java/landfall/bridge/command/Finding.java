@@ -1,0 +1,17 @@
+package landfall.bridge.command;
+
+/** What a probe of the self-test found. */
+record Finding(Mark mark, String text) {
+
+    enum Mark {
+        OK, FAILED, SKIPPED
+    }
+
+    static Finding of(boolean ok, String text) {
+        return new Finding(ok ? Mark.OK : Mark.FAILED, text);
+    }
+
+    static Finding skipped(String why) {
+        return new Finding(Mark.SKIPPED, why);
+    }
+}

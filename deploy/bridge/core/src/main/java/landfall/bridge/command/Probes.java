@@ -1,0 +1,231 @@
+package landfall.bridge.command;
+
+import static landfall.bridge.command.SelfTest.attempt;
+
+import java.nio.file.Files;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import landfall.bridge.api.Landing;
+import landfall.bridge.chunks.Reservations;
+import landfall.bridge.chunks.Site;
+import landfall.bridge.link.Greeter;
+import landfall.bridge.link.Vitals;
+import landfall.bridge.loop.Host;
+import landfall.bridge.platform.Catalog;
+import landfall.bridge.platform.ChunkSnapshot;
+import landfall.bridge.platform.LiveChunk;
+import landfall.bridge.platform.Platform;
+import landfall.bridge.platform.Player;
+import landfall.bridge.platform.TickTimes;
+import landfall.bridge.platform.WorldInfo;
+import landfall.bridge.players.Guest;
+import landfall.bridge.players.Perks;
+import landfall.bridge.protocol.Chunk;
+import landfall.bridge.protocol.Protocol;
+import landfall.bridge.protocol.Report.Heap;
+import landfall.bridge.protocol.Sample;
+import landfall.bridge.teleport.Parts;
+
+/** What /rtp selftest tries. It works at the first world's spawn, generates nothing and takes no money. */
+final class Probes {
+    private static final int FAR_CHUNK = 1_700_003;
+
+    private final Parts parts;
+    private final Host host;
+    private final Platform platform;
+    private final Optional<Guest> self;
+    private ChunkSnapshot snapshot;
+
+    Probes(Parts parts, Optional<Guest> self) {
+        this.parts = parts;
+        this.host = parts.host();
+        this.platform = host.platform();
+        this.self = self;
+    }
+
+    List<Probe> all() {
+        return List.of(
+                now("workers", this::workers),
+                offTick("worlds", this::worlds),
+                now("blocks", this::blocks),
+                now("tick and heap", this::vitals),
+                new Probe("console", result -> platform.runGlobal(attempt(result, () -> {
+                    platform.runCommand("rtp help");
+                    result.complete(Finding.of(true, "ran /rtp help on the global thread"));
+                }))),
+                new Probe("chunk load", this::load),
+                offTick("sample", this::sample),
+                new Probe("no generation", this::noGeneration),
+                new Probe("ticket", this::ticket),
+                new Probe("claims", this::claims),
+                offTick("noise biome", this::noise),
+                onPlayer("economy", this::economy),
+                onPlayer("effects", this::effects),
+                onPlayer("teleport", this::teleport));
+    }
+
+    private Finding workers() {
+        if (!parts.link().refusal().isEmpty()) {
+            return Finding.of(false, parts.link().refusal());
+        }
+        boolean present = parts.link().workersPresent() && parts.directory().settings().isPresent();
+        long served = platform.worlds().stream().filter(world -> parts.link().served(world.key())).count();
+        return Finding.of(present, present
+                ? parts.directory().regions().size() + " regions, " + served + " worlds served" : "none is answering");
+    }
+
+    private Finding worlds() {
+        List<String> unmarked = platform.worlds().stream()
+                .filter(world -> world.folder() != null && !Files.exists(world.folder().resolve(Greeter.MARKER_FILE)))
+                .map(WorldInfo::name).toList();
+        return Finding.of(unmarked.isEmpty(), unmarked.isEmpty()
+                ? platform.worlds().stream().map(world -> world.name() + " (y " + world.minY() + " to " + world.maxY()
+                        + ", border " + Math.round(world.border().size()) + ")").collect(Collectors.joining(", "))
+                : "no marker could be written for " + String.join(", ", unmarked));
+    }
+
+    private Finding blocks() {
+        Catalog all = platform.catalog();
+        if (all.solid().isEmpty()) {
+            return Finding.skipped("the server lists none, so workers use their own table");
+        }
+        return Finding.of(all.solid().contains("minecraft:stone") && all.passable().contains("minecraft:air"),
+                all.solid().size() + " solid, " + all.passable().size() + " passable, " + all.other().size()
+                        + " other, " + all.tags().size() + " tags, " + all.biomes().size() + " biomes");
+    }
+
+    private Finding vitals() {
+        TickTimes times = platform.tickTimes();
+        Heap heap = Vitals.heap();
+        return Finding.of(times.ageMs() < Protocol.SILENCE_LIMIT, String.format(Locale.ROOT,
+                "%.1f ms a tick, the last %d ms ago, %d bins timed; %d of %d MiB after collection",
+                times.mspt(), times.ageMs(), times.regions().size(), heap.used() >> 20, heap.max() >> 20));
+    }
+
+    private void load(CompletableFuture<Finding> result) {
+        record Timed(ChunkSnapshot snapshot, long nanos) {
+        }
+        atSpawn(result, chunk -> {
+            long start = host.loop().nanos();
+            return new Timed(chunk.snapshot(), host.loop().nanos() - start);
+        }, timed -> {
+            snapshot = timed.snapshot();
+            result.complete(Finding.of(true,
+                    String.format(Locale.ROOT, "its snapshot took %.3f ms of the tick", timed.nanos() / 1e6)));
+        });
+    }
+
+    private Finding sample() {
+        if (snapshot == null) {
+            return Finding.skipped("no chunk was loaded");
+        }
+        Sample sample = parts.terrain().sampler().sample(snapshot, world(), false);
+        return Finding.of(true, sample.height() + " layers, " + sample.blocks().palette().size()
+                + " kinds of block, " + sample.blocks().runs().length() + " bytes, in " + sample.biomes().palette());
+    }
+
+    private void noGeneration(CompletableFuture<Finding> result) {
+        Site far = new Site(world().key(), new Chunk(FAR_CHUNK, -FAR_CHUNK));
+        parts.terrain().loader().load(far, false, false, chunk -> true,
+                loaded -> result.complete(switch (loaded.status()) {
+            case UNFINISHED -> Finding.of(true, "a distant chunk was left ungenerated");
+            case OK -> Finding.of(false, "a load that must not generate returned a distant chunk");
+            default -> Finding.of(false, loaded.detail());
+        }));
+    }
+
+    private void ticket(CompletableFuture<Finding> result) {
+        Site site = spawn();
+        Reservations.Reservation reservation = parts.terrain().reservations().open(parts.link().newId(), site);
+        atSpawn(result, reservation::pin, pinned -> {
+            reservation.close();
+            platform.runAt(site.world(), site.chunk().x(), site.chunk().z(), () -> result.complete(Finding.of(
+                    pinned, "added and let go; the bridge now holds " + parts.terrain().tickets().count())));
+        });
+    }
+
+    private void claims(CompletableFuture<Finding> result) {
+        WorldInfo world = world();
+        Landing landing =
+                new Landing(self.map(Guest::id).orElse(new UUID(0, 0)), self.map(Guest::name).orElse("console"),
+                "selftest", world.key(), world.spawnX(), Math.clamp(64, world.minY(), world.maxY()), world.spawnZ(),
+                "minecraft:plains");
+        atSpawn(result, chunk -> "spawn is " + (chunk.insideBorder(landing.x() & 15, landing.z() & 15) ? "in" : "out")
+                        + "side the border, has " + chunk.block(landing.x() & 15, landing.y(), landing.z() & 15)
+                        + " at y " + landing.y() + ", and is " + (platform.allows(landing) ? "allowed" : "refused")
+                        + " by other plugins",
+                text -> result.complete(Finding.of(true, text)));
+    }
+
+    private Finding noise() {
+        WorldInfo world = world();
+        if (world.noiseBiomes().isEmpty()) {
+            return Finding.skipped("this world has no lookup");
+        }
+        String biome = platform.noiseBiome(world.key(), world.spawnX(), world.spawnZ());
+        return Finding.of(world.noiseBiomes().contains(biome), biome + " at spawn");
+    }
+
+    private void economy(Player player, CompletableFuture<Finding> result) {
+        result.complete(platform.economy()
+                .map(economy -> Finding.of(true,
+                        "you " + (economy.has(player.id(), 1) ? "have " : "do not have ") + economy.format(1)))
+                .orElse(Finding.skipped("there is none, so teleports are free")));
+    }
+
+    private void effects(Player player, CompletableFuture<Finding> result) {
+        player.title("<green>Landfall", "self-test");
+        player.actionBar("<green>Landfall self-test");
+        player.sound("minecraft:entity.enderman.teleport");
+        long cooldown = Perks.of(player).cooldownMs().orElse(-1);
+        result.complete(Finding.of(true, "sent a title, a bar and a sound; your locale is " + player.locale()
+                + (cooldown < 0 ? "" : ", and your rank's cooldown is " + cooldown / 1000 + " s")));
+    }
+
+    private void teleport(Player player, CompletableFuture<Finding> result) {
+        player.teleport(player.position()).whenComplete((moved, fault) -> result.complete(Boolean.TRUE.equals(moved)
+                ? Finding.of(true, "moved you to where you stand")
+                : Finding.of(false, fault == null ? "the server refused" : fault.toString())));
+    }
+
+    private <T> void atSpawn(CompletableFuture<Finding> result, Function<LiveChunk, T> work, Consumer<T> done) {
+        parts.terrain().loader().load(spawn(), false, true, work, loaded -> attempt(result, () -> {
+            switch (loaded.status()) {
+                case OK -> done.accept(loaded.value());
+                case UNFINISHED -> result.complete(Finding.skipped("the spawn chunk is not generated"));
+                default -> result.complete(Finding.of(false, loaded.detail()));
+            }
+        }).run());
+    }
+
+    private WorldInfo world() {
+        return platform.worlds().getFirst();
+    }
+
+    private Site spawn() {
+        return new Site(world().key(), new Chunk(world().spawnX() >> 4, world().spawnZ() >> 4));
+    }
+
+    private static Probe now(String name, Supplier<Finding> probe) {
+        return new Probe(name, result -> result.complete(probe.get()));
+    }
+
+    private Probe offTick(String name, Supplier<Finding> probe) {
+        return new Probe(name, result -> host.offTick().execute(attempt(result, () -> result.complete(probe.get()))));
+    }
+
+    private Probe onPlayer(String name, BiConsumer<Player, CompletableFuture<Finding>> probe) {
+        return new Probe(name, result -> self.map(Guest::player).ifPresentOrElse(
+                player -> player.run(attempt(result, () -> probe.accept(player, result)),
+                        () -> result.complete(Finding.skipped("you left"))),
+                () -> result.complete(Finding.skipped("run /rtp selftest as a player to try this"))));
+    }
+}

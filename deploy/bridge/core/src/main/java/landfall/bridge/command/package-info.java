@@ -1,0 +1,2 @@
+/** /rtp: its arguments, permissions, subcommands, tab completion and placeholders. */
+package landfall.bridge.command;

@@ -1,0 +1,122 @@
+package landfall.bridge.players;
+
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import landfall.bridge.link.Link;
+import landfall.bridge.loop.Host;
+import landfall.bridge.protocol.Command;
+import landfall.bridge.protocol.Protocol;
+import landfall.bridge.protocol.Report.Arrival;
+import landfall.bridge.protocol.Report.HistoryRequest;
+
+/** Caches histories, and repeats each question and each arrival until a worker answers it. */
+public final class Histories {
+    private static final int MAX_ASKS = 8192;
+    /** How long a request waits for a history. With the store down, /rtp still works. */
+    private static final long PATIENCE_MS = 1_500;
+
+    private final Host host;
+    private final Link link;
+    private final Predicate<UUID> needed;
+    private final Map<UUID, History> cache = new ConcurrentHashMap<>();
+    private final LinkedHashMap<String, Ask> asks = new LinkedHashMap<>();
+    private final Map<UUID, CompletableFuture<Void>> fetches = new HashMap<>();
+
+    /** A read has no region. */
+    private record Ask(UUID player, String region, boolean free, long at) {
+        boolean isRead() {
+            return region == null;
+        }
+    }
+
+    /** A history is dropped once it is not needed and the workers have all of it. */
+    public Histories(Host host, Link link, Predicate<UUID> needed) {
+        this.host = host;
+        this.link = link;
+        this.needed = needed;
+    }
+
+    /** Any thread. */
+    public History of(UUID player) {
+        return cache.getOrDefault(player, History.UNKNOWN);
+    }
+
+    /** Asks afresh, as the player may have teleported on another server. */
+    public void fetch(UUID player) {
+        if (fetches.putIfAbsent(player, new CompletableFuture<>()) == null) {
+            ask(link.newId(), new Ask(player, null, false, host.loop().now()));
+        }
+    }
+
+    /** Runs a task once, as soon as no fetch is outstanding or patience has run out. */
+    public void whenFetched(UUID player, Runnable task) {
+        CompletableFuture<Void> fetch = fetches.get(player);
+        if (fetch == null || fetch.isDone()) {
+            task.run();
+        } else {
+            fetch.thenRun(() -> host.loop().post(task));
+            host.loop().after(PATIENCE_MS, () -> fetch.complete(null));
+        }
+    }
+
+    /** Counts an arrival, at once here and soon everywhere. */
+    public void arrived(String id, UUID player, String region, boolean free) {
+        long now = host.loop().now();
+        History before = of(player);
+        cache.put(player, before.merge(new History(false, before.uses() + 1, free ? Map.of() : Map.of(region, now))));
+        ask(id, new Ask(player, region, free, now));
+    }
+
+    public void answered(Command.History answer) {
+        Ask ask = asks.remove(answer.answers());
+        if (ask != null) {
+            Map<String, Long> last = new HashMap<>();
+            long now = host.loop().now();
+            answer.agoMs().forEach((region, ago) -> last.put(region, now - Math.clamp(ago, 0, Protocol.MAX_MILLIS)));
+            cache.merge(ask.player(), new History(true, answer.uses(), Map.copyOf(last)), History::merge);
+            closed(ask);
+        }
+    }
+
+    /** Repeats what is unanswered, and forgets players who have gone. */
+    public void pulse() {
+        for (var entry : List.copyOf(asks.entrySet())) {
+            Ask ask = entry.getValue();
+            if (ask.isRead() && !needed.test(ask.player())) {
+                closed(asks.remove(entry.getKey()));
+            } else if (link.workersPresent()) {
+                send(entry.getKey(), ask);
+            }
+        }
+        Set<UUID> unsaved = asks.values().stream().map(Ask::player).collect(Collectors.toSet());
+        cache.keySet().removeIf(player -> !needed.test(player) && !unsaved.contains(player));
+    }
+
+    private void ask(String id, Ask ask) {
+        if (asks.size() >= MAX_ASKS) {
+            host.guard().warn("history", "No worker is saving cooldowns; the oldest unsaved ones are being dropped.");
+            closed(asks.pollFirstEntry().getValue());
+        }
+        asks.put(id, ask);
+        send(id, ask);
+    }
+
+    private void closed(Ask ask) {
+        if (ask.isRead()) {
+            fetches.remove(ask.player()).complete(null);
+        }
+    }
+
+    private void send(String id, Ask ask) {
+        Arrival arrival = ask.isRead() ? null : new Arrival(ask.region(), host.loop().now() - ask.at(), ask.free());
+        link.send(new HistoryRequest(id, ask.player().toString(), arrival));
+    }
+}

@@ -1,0 +1,106 @@
+package landfall.bridge.players;
+
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
+import landfall.bridge.loop.Host;
+import landfall.bridge.platform.Economy;
+
+/**
+ * Takes payments. Money is taken just before the move, so that it cannot be spent meanwhile, and is held until the
+ * player has arrived or has it back. Any thread.
+ */
+public final class Till {
+    private final Host host;
+    private final Set<Payment> held = ConcurrentHashMap.newKeySet();
+
+    public Till(Host host) {
+        this.host = host;
+    }
+
+    /** Money that has been taken. Whoever removes it from the held set decides where it goes. */
+    public final class Payment {
+        private final Economy economy;
+        private final UUID player;
+        private final double amount;
+
+        private Payment(Economy economy, UUID player, double amount) {
+            this.economy = economy;
+            this.player = player;
+            this.amount = amount;
+        }
+
+        public double amount() {
+            return amount;
+        }
+
+        public void keep() {
+            held.remove(this);
+        }
+
+        public void refund() {
+            if (held.contains(this)) {
+                host.onGlobal("refunding", this::refundNow);
+            }
+        }
+
+        private void refundNow() {
+            if (held.remove(this) && !host.guard().get("refunding", false, () -> economy.deposit(player, amount))) {
+                host.log().severe("The economy refused to refund " + amount + " to " + player + ". Pay it by hand.");
+            }
+        }
+    }
+
+    /** Says whether a player could pay now. The player's thread. */
+    public boolean canPay(UUID player, double price) {
+        return host.guard().get("reading a balance", false,
+                () -> economyFor(price).map(economy -> economy.has(player, price)).orElse(true));
+    }
+
+    /** Returns the payment, which is of nothing if nothing is due, or else empty. The player's thread. */
+    public Optional<Payment> take(UUID player, double price) {
+        return host.guard().get("taking a payment", Optional.empty(), () -> {
+            Optional<Economy> economy = economyFor(price);
+            if (economy.isEmpty()) {
+                return Optional.of(new Payment(null, player, 0));
+            }
+            // Some economies allow an overdraft, so the balance is read first.
+            if (!economy.get().has(player, price) || !economy.get().withdraw(player, price)) {
+                return Optional.empty();
+            }
+            Payment payment = new Payment(economy.get(), player, price);
+            held.add(payment);
+            return Optional.of(payment);
+        });
+    }
+
+    private Optional<Economy> economyFor(double price) {
+        if (price <= 0) {
+            return Optional.empty();
+        }
+        Optional<Economy> economy = host.platform().economy();
+        if (economy.isEmpty()) {
+            host.guard().warn("economy", "A region has a price and the server has no economy, so it is free.");
+        }
+        return economy;
+    }
+
+    public String format(double amount) {
+        String plain = plain(amount);
+        return host.guard().get("formatting a price", plain,
+                () -> host.platform().economy().map(economy -> economy.format(amount)).orElse(plain));
+    }
+
+    /** Writes an amount as a bare number. */
+    public static String plain(double amount) {
+        return BigDecimal.valueOf(amount).setScale(6, RoundingMode.HALF_UP).stripTrailingZeros().toPlainString();
+    }
+
+    /** Gives back all that is held, on the calling thread, as the schedulers may have stopped. */
+    public void refundAll() {
+        held.forEach(Payment::refundNow);
+    }
+}

@@ -1,0 +1,21 @@
+package landfall.bridge.protocol;
+
+import java.util.List;
+
+/**
+ * What was asked for. An empty region or world is the default.
+ *
+ * @param waived tells another server that the request has no price and starts no cooldown
+ */
+public record Query(String region, String world, List<String> biomes, boolean unqueued, boolean waived) {
+    /** A bare /rtp. */
+    public static final Query BARE = new Query("", "", List.of(), false, false);
+
+    public Query {
+        region = Fields.optionalName("region", region);
+        world = Fields.optionalName("world", world);
+        biomes = Fields.list(biomes);
+        Fields.require(biomes.size() <= Protocol.MAX_QUERY_BIOMES, "too many biomes");
+        biomes.forEach(biome -> Fields.name("biome", biome));
+    }
+}

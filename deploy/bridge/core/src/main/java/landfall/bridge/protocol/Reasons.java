@@ -1,0 +1,24 @@
+package landfall.bridge.protocol;
+
+/** The reasons that the bridge gives. Workers may give any others. */
+public final class Reasons {
+    public static final String CANNOT_PAY = "cannot-pay";
+    public static final String COOLDOWN = "cooldown";
+    public static final String DAMAGED = "damaged";
+    public static final String DEADLINE = "deadline";
+    public static final String IN_PROGRESS = "in-progress";
+    public static final String MOVED = "moved";
+    public static final String MOVE_REFUSED = "move-refused";
+    public static final String NO_PERMISSION = "no-permission";
+    public static final String OFFLINE = "offline";
+    public static final String OVERLOADED = "overloaded";
+    public static final String QUIT = "quit";
+    public static final String SHUTDOWN = "shutdown";
+    public static final String UNAVAILABLE = "unavailable";
+    public static final String UNKNOWN_BIOME = "unknown-biome";
+    public static final String UNKNOWN_REGION = "unknown-region";
+    public static final String UNKNOWN_WORLD = "unknown-world";
+
+    private Reasons() {
+    }
+}

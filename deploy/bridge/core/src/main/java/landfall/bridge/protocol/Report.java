@@ -1,0 +1,90 @@
+package landfall.bridge.protocol;
+
+import java.util.List;
+import java.util.Map;
+import landfall.bridge.platform.WorldInfo;
+
+/** A message from the bridge, less its version, boot and uptime. A null field is left out. */
+public sealed interface Report {
+
+    record Hello(
+            int revision, Range protocol, String platform, String bridge, List<World> worlds, BlockClasses blocks,
+            List<String> biomes) implements Report {
+    }
+
+    record Range(int min, int max) {
+    }
+
+    record World(
+            String key, String name, String id, String folder, String marker, int minY, int maxY, boolean roofed,
+            int logicalHeight, WorldInfo.Border border, Column spawn, List<String> noiseBiomes) {
+    }
+
+    record Column(int x, int z) {
+    }
+
+    record BlockClasses(List<String> solid, List<String> passable, List<String> other, Map<String, List<String>> tags) {
+    }
+
+    record Heartbeat(
+            int hello, String settings, Tick tick, Heap heap, int players, int waiting, List<Generation> generations,
+            List<Reserved> reservations, boolean stopping) implements Report {
+    }
+
+    record Tick(double mspt, long ageMs, List<TickRegion> regions) {
+    }
+
+    record TickRegion(String world, Bin bin, double mspt) {
+    }
+
+    record Heap(long used, long max) {
+    }
+
+    record Generation(String permit, String world, String region, Chunk chunk) {
+    }
+
+    record Reserved(String id, String world, Chunk chunk) {
+    }
+
+    record Resident(String world, boolean reset, List<ResidentBin> bins) implements Report {
+    }
+
+    /** The chunks are a bitmap of 128 bytes, in base64. */
+    record ResidentBin(Bin bin, String chunks) {
+    }
+
+    record Request(
+            String request, Who player, String region, String world, List<String> biomes, boolean unqueued,
+            long deadlineMs) implements Report {
+    }
+
+    record Completion(
+            String id, String world, Status status, String detail, Sample sample, List<List<String>> biomes, Cost cost)
+            implements Report {
+
+        /** Answers a command with a status alone. */
+        public static Completion of(Head head, Status status, String detail) {
+            return new Completion(head.id(), head.world(), status, detail, null, null, null);
+        }
+    }
+
+    record Outcome(
+            String request, Who player, String region, String world, Result outcome, String reason, String detail,
+            Block spot, double latencyMs, Cost cost) implements Report {
+    }
+
+    record Control(String id, String verb, String region, boolean generate, boolean confirm) implements Report {
+    }
+
+    record RouteRequest(String request, Who player, Query query) implements Report {
+    }
+
+    record Relay(Origin origin, Verdict verdict) implements Report {
+    }
+
+    record HistoryRequest(String id, String player, Arrival arrival) implements Report {
+    }
+
+    record Arrival(String region, long agoMs, boolean free) {
+    }
+}

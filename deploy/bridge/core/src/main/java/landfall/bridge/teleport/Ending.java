@@ -1,0 +1,46 @@
+package landfall.bridge.teleport;
+
+import landfall.bridge.players.Till;
+import landfall.bridge.protocol.Reasons;
+import landfall.bridge.protocol.Verdict;
+import landfall.bridge.text.Text;
+
+/** How a request ended or why it never began, with what to tell its player. */
+public record Ending(Verdict verdict, Text text) {
+    public static final Ending UNAVAILABLE = of(Verdict.failed(Reasons.UNAVAILABLE, "no worker is answering"));
+    public static final Ending OFFLINE = of(Verdict.failed(Reasons.OFFLINE, "the player is not on this server"));
+    public static final Ending IN_PROGRESS = of(Verdict.failed(Reasons.IN_PROGRESS, "another request is open"));
+    public static final Ending BEHIND = of(Verdict.busy("the bridge has too many requests"));
+
+    /** Takes the usual words for a verdict. */
+    public static Ending of(Verdict verdict) {
+        String key = switch (verdict.outcome()) {
+            // The server on which a player arrives does the telling.
+            case ARRIVED -> null;
+            case BUSY -> "msgBusy";
+            case CANCELLED -> "msgCancelled";
+            case FAILED -> switch (verdict.reason()) {
+                case Reasons.UNAVAILABLE -> "msgUnavailable";
+                case Reasons.IN_PROGRESS -> "msgAlreadyTeleporting";
+                default -> "msgFailed";
+            };
+        };
+        return new Ending(verdict, key == null ? null : explain(Text.of(key), verdict));
+    }
+
+    public static Ending failed(String reason, String detail, Text text) {
+        return new Ending(Verdict.failed(reason, detail), text);
+    }
+
+    static Ending cannotPay(Till till, double price) {
+        return failed(Reasons.CANNOT_PAY, "the price is " + Till.plain(price),
+                Text.of("msgCannotPay").with("price", till.format(price)));
+    }
+
+    /** Gives a message a verdict's reason and detail. */
+    static Text explain(Text text, Verdict verdict) {
+        String detail = verdict.detail().isEmpty() ? verdict.reason() : verdict.detail();
+        return text.with("detail", detail).with("reason",
+                Text.of("reasons." + verdict.reason()).with("detail", detail));
+    }
+}

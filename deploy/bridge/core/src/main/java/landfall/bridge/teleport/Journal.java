@@ -1,0 +1,44 @@
+package landfall.bridge.teleport;
+
+import java.util.LinkedHashMap;
+import java.util.Locale;
+import landfall.bridge.loop.Loop;
+import landfall.bridge.protocol.Verdict;
+import landfall.bridge.text.Text;
+
+/** Each player's last request, for /rtp why. */
+public final class Journal {
+    private static final int MAX_PLAYERS = 2048;
+    private static final int MAX_ACCOUNT = 1024;
+
+    private final Loop loop;
+    private final LinkedHashMap<String, Entry> entries = new LinkedHashMap<>();
+
+    private record Entry(String account, long at) {
+    }
+
+    public Journal(Loop loop) {
+        this.loop = loop;
+    }
+
+    public void write(String player, String account) {
+        entries.putLast(player.toLowerCase(Locale.ROOT),
+                new Entry(account.substring(0, Math.min(account.length(), MAX_ACCOUNT)), loop.now()));
+        if (entries.size() > MAX_PLAYERS) {
+            entries.pollFirstEntry();
+        }
+    }
+
+    public Text why(String player) {
+        Entry entry = entries.get(player.toLowerCase(Locale.ROOT));
+        return entry == null ? Text.of("msgWhyUnknown").with("player", player) : Text.of("msgWhy")
+                .with("player", player).with("time", Text.time(loop.now() - entry.at())).with("text", entry.account());
+    }
+
+    /** Puts a verdict in staff's words, as in "busy (permit-timeout): the server is generating". */
+    public static String describe(Verdict verdict) {
+        return verdict.outcome().name().toLowerCase(Locale.ROOT)
+                + (verdict.reason().isEmpty() ? "" : " (" + verdict.reason() + ")")
+                + (verdict.detail().isEmpty() ? "" : ": " + verdict.detail());
+    }
+}

@@ -1,0 +1,23 @@
+package landfall.bridge.teleport;
+
+import landfall.bridge.players.Perks;
+import landfall.bridge.protocol.Query;
+import landfall.bridge.protocol.Region;
+
+/**
+ * A query, resolved against this server's regions and worlds.
+ *
+ * @param world the key of the world to land in; empty if only another server can say
+ * @param routed whether a worker chooses the server
+ */
+public record Plan(Region region, String world, boolean routed, Query query) {
+
+    /** Returns the plan for serving the request here. */
+    Plan here() {
+        return new Plan(region, world, false, query);
+    }
+
+    public double price(Perks perks) {
+        return perks.price(region, !query.biomes().isEmpty());
+    }
+}

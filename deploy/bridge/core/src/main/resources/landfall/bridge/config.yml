@@ -1,0 +1,23 @@
+# Regions, prices, cooldowns and the rest are in the workers' config, landfall.yml.
+# `landfall pair SERVER` prints the first two keys of this file. Restart after changing them.
+
+# This server's name. A proxy must know it by the same name.
+server: survival
+
+nats:
+  # Comma-separated for a cluster. Leave it empty to run the landfall binary that lies in this folder.
+  url: ""
+  # Use at most one of: token, user and password, credsFile, nkeyFile.
+  token: ""
+  user: ""
+  password: ""
+  credsFile: ""
+  nkeyFile: ""
+  # PEM files.
+  tls: {caFile: "", certFile: "", keyFile: ""}
+
+# The file in lang/ for players whose own language has none.
+language: en
+
+# The most time that Landfall takes from one tick of one tick region.
+syncAllottedTime: 5ms
