@@ -2,8 +2,6 @@ package anvilpool
 
 import (
 	"context"
-	"io/fs"
-	"path/filepath"
 	"time"
 
 	"github.com/landfall-rtp/landfall/anvilpool/mca"
@@ -60,47 +58,32 @@ type watcher struct {
 }
 
 type watched struct {
-	outside
+	mca.Listed
 	// digest is that of a header read no later than the bin was last reported. If
 	// none was read it is 0, and the rotation will report the bin once more.
 	digest uint64
 }
 
-// outside is what can be told of a file without opening it.
-type outside struct {
-	size, modified int64
-	// inPlace is set for Anvil. A Linear file is replaced whole, which always shows.
-	inPlace bool
-}
-
-func outsideOf(info fs.FileInfo) outside {
-	return outside{info.Size(), info.ModTime().UnixNano(), filepath.Ext(info.Name()) == ".mca"}
-}
-
 func (w *watcher) poll() (changed []coord.Bin) {
-	folder := w.source.folder
-	bins, err := mca.Bins(folder)
+	listing, err := mca.List(w.source.folder)
 	if err != nil {
 		// Say nothing: a share that is away for a while has not lost its files.
 		w.source.pool.faults.Warn().Err(err).Msg("cannot watch for new chunks")
 		return nil
 	}
-	files := make(map[coord.Bin]watched, len(bins))
+	files := make(map[coord.Bin]watched, len(listing))
 	baselines := 0
-	for i, b := range bins {
-		var now outside
-		if info, err := mca.Stat(folder, b); err == nil {
-			now = outsideOf(info)
-		}
+	for i, now := range listing {
+		b, due := now.Bin, (i+len(listing)-w.turn%len(listing))%len(listing) < rotatingChecks
 		file, seen := w.files[b]
 		switch {
-		case !seen || file.outside != now:
-			file = watched{outside: now}
-			if baselines++; now.inPlace && baselines <= baselineChecks {
+		case !seen || file.Listed != now:
+			file = watched{Listed: now}
+			if baselines++; now.InPlace && baselines <= baselineChecks {
 				file.digest = w.digest(b)
 			}
 			changed = append(changed, b)
-		case now.inPlace && (i+len(bins)-w.turn%len(bins))%len(bins) < rotatingChecks:
+		case now.InPlace && due:
 			if digest := w.digest(b); digest != file.digest {
 				file.digest = digest
 				changed = append(changed, b)
@@ -115,7 +98,7 @@ func (w *watcher) poll() (changed []coord.Bin) {
 	for _, b := range changed {
 		w.source.pool.occupancy.Remove(binKey{w.source, b})
 	}
-	w.files, w.turn = files, (w.turn+rotatingChecks)%max(1, len(bins))
+	w.files, w.turn = files, (w.turn+rotatingChecks)%max(1, len(listing))
 	return changed
 }
 

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -27,30 +28,66 @@ const (
 // Bins returns the bins that have a file in folder, north to south and then
 // west to east. A folder that does not exist yet has none.
 func Bins(folder string) ([]coord.Bin, error) {
-	entries, err := os.ReadDir(folder)
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return nil, fmt.Errorf("listing region files: %w", err)
-	}
-	var bins []coord.Bin
-	for _, entry := range entries {
-		if b, ok := parseName(entry.Name()); ok {
-			bins = append(bins, b)
+	files, err := fileNames(folder)
+	return slices.SortedFunc(maps.Keys(files), byRow), err
+}
+
+// Listed is the file from which a bin is read, as seen from outside.
+type Listed struct {
+	Bin  coord.Bin
+	Size int64
+	// Modified is the file system's time, in Unix nanoseconds.
+	Modified int64
+	// InPlace is set for Anvil, which a server changes in place. A Linear file is
+	// replaced whole.
+	InPlace bool
+}
+
+// List is [Bins] with a description of each file. One that cannot be described
+// has only its bin set.
+func List(folder string) ([]Listed, error) {
+	files, err := fileNames(folder)
+	listing := make([]Listed, 0, len(files))
+	for _, b := range slices.SortedFunc(maps.Keys(files), byRow) {
+		l := Listed{Bin: b}
+		if info, err := inUse(folder, files[b]...); err == nil {
+			l = Listed{b, info.Size(), info.ModTime().UnixNano(), filepath.Ext(info.Name()) == extAnvil}
 		}
+		listing = append(listing, l)
 	}
-	slices.SortFunc(bins, func(a, b coord.Bin) int { return cmp.Or(cmp.Compare(a.Z, b.Z), cmp.Compare(a.X, b.X)) })
-	return slices.Compact(bins), nil
+	return listing, err
 }
 
 // Stat describes the file from which a bin is read. The error is
 // [fs.ErrNotExist] if there is none.
-//
-// Converting a world between Anvil and Linear can leave both files behind. The
-// one that the server uses is the one written last.
 func Stat(folder string, b coord.Bin) (fs.FileInfo, error) {
-	stem := filepath.Join(folder, fileStem(b))
+	stem := fileStem(b)
+	return inUse(folder, stem+extAnvil, stem+extLinear, stem+extBuffered)
+}
+
+func byRow(a, b coord.Bin) int { return cmp.Or(cmp.Compare(a.Z, b.Z), cmp.Compare(a.X, b.X)) }
+
+func fileNames(folder string) (map[coord.Bin][]string, error) {
+	entries, err := os.ReadDir(folder)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, fmt.Errorf("listing region files: %w", err)
+	}
+	files := make(map[coord.Bin][]string, len(entries))
+	for _, entry := range entries {
+		if b, ok := parseName(entry.Name()); ok {
+			files[b] = append(files[b], entry.Name())
+		}
+	}
+	return files, nil
+}
+
+// inUse picks among the names that a bin's file may have, or returns
+// [fs.ErrNotExist]. Converting a world can leave a file of each format behind,
+// and the one that the server uses is the one written last.
+func inUse(folder string, names ...string) (fs.FileInfo, error) {
 	var newest fs.FileInfo
-	for _, ext := range [...]string{extAnvil, extLinear, extBuffered} {
-		info, err := os.Stat(stem + ext)
+	for _, name := range names {
+		info, err := os.Stat(filepath.Join(folder, name))
 		switch {
 		case errors.Is(err, fs.ErrNotExist):
 		case err != nil:

@@ -81,7 +81,7 @@ func FuzzLinearBucket(f *testing.F) {
 		streams := make([][]byte, 16*16)
 		streams[0] = mcatest.Zstd(append(bytes.Clone(plain), make([]byte, 3*v2PrefixBytes)...))
 		checkFile(t, path, mcatest.FrameV2(16, streams))
-		checkFile(t, path, mcatest.FrameV1(mcatest.Zstd(append(bytes.Clone(plain), make([]byte, v1TableBytes-5)...))))
+		checkFile(t, path, mcatest.FrameV1(1, mcatest.Zstd(append(bytes.Clone(plain), make([]byte, v1TableBytes-5)...))))
 	})
 }
 

@@ -184,7 +184,7 @@ func (l *linearFile) table(i int) (table, error) {
 	if err != nil {
 		return table{}, damaged("a zstd stream: %w", err)
 	}
-	t := l.readV1Table(stream)
+	t := l.readV1Table(&l.frame, stream)
 	l.keepTable(key, t)
 	return t, nil
 }

@@ -7,7 +7,7 @@ import (
 	"io"
 	"math"
 
-	"github.com/klauspost/compress/s2"
+	"github.com/pierrec/lz4/v4"
 
 	"github.com/landfall-rtp/landfall/messages/coord"
 )
@@ -44,19 +44,30 @@ func (t *table) add(r row) error {
 // inflating all before it, so each is packed again by itself, lightly.
 type bucket struct {
 	table
-	chunks [][]byte // in S2; nil where absent or too large
+	chunks [][]byte // LZ4 blocks; nil where absent or too large
 	bytes  int
 }
 
-// readV1Table reads only as far as the end of a version 1 bucket's table.
-func (c *codecs) readV1Table(stream io.Reader) (t table) {
+// readV1Table reads only as far as the end of a version 1 bucket's table. That
+// is far short of the checksum, so it must agree with the frame's count instead.
+func (c *codecs) readV1Table(f *frame, stream io.Reader) (t table) {
 	raw := c.plain.sized(v1TableBytes)
 	if _, err := io.ReadFull(stream, raw); err != nil {
 		return table{err: damaged("the table of chunks: %w", err)}
 	}
 	t.rows = make([]row, 0, coord.BinChunks)
-	for ; len(raw) > 0 && t.err == nil; raw = raw[8:] {
-		t.err = t.add(row{binary.BigEndian.Uint32(raw), binary.BigEndian.Uint32(raw[4:])})
+	present := 0
+	for ; len(raw) > 0; raw = raw[8:] {
+		r := row{binary.BigEndian.Uint32(raw), binary.BigEndian.Uint32(raw[4:])}
+		if t.err = t.add(r); t.err != nil {
+			return t
+		}
+		if r.size > 0 {
+			present++
+		}
+	}
+	if present != f.v1Chunks {
+		t.err = damaged("its head counts %d chunks, and its table %d", f.v1Chunks, present)
 	}
 	return t
 }
@@ -79,7 +90,7 @@ func (c *codecs) unpack(f *frame, packed []byte) *bucket {
 
 func (c *codecs) fill(b *bucket, f *frame, stream io.Reader) error {
 	if f.v1 {
-		if b.table = c.readV1Table(stream); b.err != nil {
+		if b.table = c.readV1Table(f, stream); b.err != nil {
 			return b.err
 		}
 	}
@@ -101,7 +112,11 @@ func (c *codecs) fill(b *bucket, f *frame, stream io.Reader) error {
 			if _, err := io.ReadFull(stream, nbt); err != nil {
 				return err
 			}
-			b.chunks[i] = bytes.Clone(s2.Encode(scratch.sized(s2.MaxEncodedLen(len(nbt))), nbt))
+			n, err := lz4.CompressBlock(nbt, scratch.sized(lz4.CompressBlockBound(len(nbt))), nil)
+			if err != nil {
+				return err
+			}
+			b.chunks[i] = bytes.Clone(scratch[:n])
 			b.bytes += cap(b.chunks[i])
 		}
 	}
@@ -144,6 +159,7 @@ func (c *codecs) chunk(b *bucket, index int) ([]byte, error) {
 	case size > MaxChunkBytes:
 		return nil, errChunkTooLarge
 	default:
-		return s2.Decode(c.plain.sized(int(size)), b.chunks[index])
+		n, err := lz4.UncompressBlock(b.chunks[index], c.plain.sized(int(size)))
+		return c.plain[:n], err
 	}
 }

@@ -18,7 +18,8 @@ import (
 const (
 	linearMagic = "\xc3\xff\x13\x18\x3c\xca\x9d\x9a"
 
-	v1HeadBytes = 32
+	v1CountOffset = 18
+	v1HeadBytes   = 32
 
 	v2GridOffset     = 17
 	v2FeaturesOffset = 26 + coord.BinChunks/8
@@ -35,6 +36,8 @@ type frame struct {
 	v1      bool
 	grid    int
 	buckets []extent
+	// v1Chunks is how many chunks the head of a version 1 file counts.
+	v1Chunks int
 }
 
 // An extent is the place of one bucket. One of size 0 has no chunks.
@@ -80,7 +83,8 @@ func readFrame(file io.ReaderAt, size int64, buf *buffer) (frame, error) {
 	end := size - int64(len(linearMagic))
 	switch version := head[len(linearMagic)]; version {
 	case 1, 2:
-		return frame{v1: true, grid: 1, buckets: []extent{{v1HeadBytes, end - v1HeadBytes, xxhash.Sum64(both)}}}, nil
+		whole := extent{v1HeadBytes, end - v1HeadBytes, xxhash.Sum64(both)}
+		return frame{v1: true, grid: 1, buckets: []extent{whole}, v1Chunks: int(binary.BigEndian.Uint16(head[v1CountOffset:]))}, nil
 	case 3:
 		return parseV2(head, end)
 	default:

@@ -123,6 +123,12 @@ func TestAHarmedLinearFileIsNeverMisread(t *testing.T) {
 	}
 }
 
+func TestAV1TableThatHasLostAChunkIsDamaged(t *testing.T) {
+	folder := t.TempDir()
+	writeLinear(t, folder, mcatest.FrameV1(1, mcatest.Zstd(make([]byte, v1TableBytes))))
+	wantError(t, folder, here, ErrDamaged)
+}
+
 func TestADamagedBucketSparesTheOthers(t *testing.T) {
 	folder := t.TempDir()
 	whole := mcatest.LinearV2(8, map[int][]byte{here.Slot(): []byte("here"), there.Slot(): []byte("there")})
@@ -139,7 +145,7 @@ func TestADamagedBucketSparesTheOthers(t *testing.T) {
 func TestLinearBombsAreRefusedByWhatTheyClaim(t *testing.T) {
 	claim := binary.BigEndian.AppendUint32(nil, MaxLinearBytes+9)
 	stream := mcatest.Zstd(append(claim, make([]byte, v1TableBytes)...))
-	for _, file := range [][]byte{mcatest.FrameV1(stream), mcatest.FrameV2(1, [][]byte{stream})} {
+	for _, file := range [][]byte{mcatest.FrameV1(1, stream), mcatest.FrameV2(1, [][]byte{stream})} {
 		folder := t.TempDir()
 		writeLinear(t, folder, file)
 		wantError(t, folder, here, ErrTooLarge)

@@ -124,7 +124,6 @@ func (b *scanBar) show(done, total int64) {
 			progressbar.OptionSetWriter(b.out),
 			progressbar.OptionSetDescription("Scanning"),
 			progressbar.OptionSetWidth(24),
-			progressbar.OptionShowBytes(true),
 			progressbar.OptionThrottle(100*time.Millisecond),
 			progressbar.OptionClearOnFinish())
 	}

@@ -30,13 +30,13 @@ func LinearV1(chunks map[int][]byte) []byte {
 		table = be.AppendUint32(be.AppendUint32(table, uint32(len(chunks[slot]))), LinearWritten)
 		bodies = append(bodies, chunks[slot]...)
 	}
-	return FrameV1(Zstd(append(table, bodies...)))
+	return FrameV1(len(chunks), Zstd(append(table, bodies...)))
 }
 
 // FrameV1 returns a version 1 file around a zstd stream.
-func FrameV1(stream []byte) []byte {
+func FrameV1(chunks int, stream []byte) []byte {
 	file := append(be.AppendUint64(nil, linearMagic), 1)
-	file = append(be.AppendUint64(file, LinearWritten), 1, 0, 0)
+	file = be.AppendUint16(append(be.AppendUint64(file, LinearWritten), 1), uint16(chunks))
 	file = be.AppendUint64(be.AppendUint32(file, uint32(len(stream))), 0)
 	return be.AppendUint64(append(file, stream...), linearMagic)
 }

@@ -121,7 +121,7 @@ func (r *Result) add(s *sheet) {
 		problems(r.Problems).merge(kind, p)
 	}
 	if r.tiles != nil && counts[markAbsent] < coord.BinChunks {
-		r.tiles[s.bin] = s.tile
+		r.tiles[s.file.Bin] = s.tile
 	}
 }
 

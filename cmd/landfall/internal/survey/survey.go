@@ -48,11 +48,21 @@ func Run(ctx context.Context, job Job) (*Result, error) {
 		job.Area = rectangle{job.Dimension.Border.Columns()}
 	}
 	folder := job.Dimension.Folder
-	bins, err := mca.Bins(folder)
+	files, err := mca.List(folder)
 	if err != nil {
 		return nil, err
 	}
-	sizes, total := fileSizes(folder, bins)
+	// Files differ a thousandfold, so progress is in bytes. An empty one counts as one.
+	var done, total int64
+	for _, file := range files {
+		total += max(file.Size, 1)
+	}
+	progress := func(bytes int64) {
+		if done += bytes; job.Progress != nil && total > 0 {
+			job.Progress(done, total)
+		}
+	}
+	progress(0)
 
 	workers := cmp.Or(job.Workers, runtime.GOMAXPROCS(0))
 	// With no more files under way than the queue holds, none is ever refused.
@@ -63,25 +73,22 @@ func Run(ctx context.Context, job Job) (*Result, error) {
 
 	result := newResult(job)
 	finished := make(chan *sheet, window)
-	var started int
-	var done int64
-	for result.Files < len(bins) {
-		for ; started < len(bins) && started-result.Files < window; started++ {
-			s := newSheet(&job, bins[started])
-			if !source.Survey(s.bin, everyChunk, s.judge, func(err error) { s.err = err; finished <- s }) {
-				return nil, fmt.Errorf("scanning %s: the pool refused %v", folder, s.bin)
+	started := 0
+	for result.Files < len(files) {
+		for ; started < len(files) && started-result.Files < window; started++ {
+			s := newSheet(&job, files[started])
+			if !source.Survey(s.file.Bin, everyChunk, s.judge, func(err error) { s.err = err; finished <- s }) {
+				return nil, fmt.Errorf("scanning %s: the pool refused %v", folder, s.file.Bin)
 			}
 		}
 		select {
 		case s := <-finished:
 			result.add(s)
-			if done += sizes[s.bin]; job.Progress != nil {
-				job.Progress(done, total)
-			}
+			progress(max(s.file.Size, 1))
 		case <-ctx.Done():
 		}
 		if ctx.Err() != nil {
-			return nil, fmt.Errorf("the scan was stopped after %d of %d files: %w", result.Files, len(bins), context.Cause(ctx))
+			return nil, fmt.Errorf("the scan was stopped after %d of %d files: %w", result.Files, len(files), context.Cause(ctx))
 		}
 	}
 	result.Seconds = time.Since(start).Seconds()
@@ -89,19 +96,6 @@ func Run(ctx context.Context, job Job) (*Result, error) {
 }
 
 func everyChunk(h *mca.Header) coord.ChunkSet { return h.Present }
-
-// fileSizes weighs the files, which differ a thousandfold, for a fair estimate of the time left.
-func fileSizes(folder string, bins []coord.Bin) (sizes map[coord.Bin]int64, total int64) {
-	sizes = make(map[coord.Bin]int64, len(bins))
-	for _, b := range bins {
-		sizes[b] = 1
-		if info, err := mca.Stat(folder, b); err == nil {
-			sizes[b] += info.Size()
-		}
-		total += sizes[b]
-	}
-	return sizes, total
-}
 
 // A mark is what became of one chunk: nothing on disk, unreadable, or a cause.
 type mark uint8
@@ -121,7 +115,7 @@ type tile [coord.BinChunks]mark
 // A sheet is the tally of one file, which one goroutine fills in.
 type sheet struct {
 	job      *Job
-	bin      coord.Bin
+	file     mca.Listed
 	tile     *tile
 	biomes   map[string]BiomeCount
 	problems problems
@@ -129,8 +123,8 @@ type sheet struct {
 	err error
 }
 
-func newSheet(job *Job, b coord.Bin) *sheet {
-	return &sheet{job: job, bin: b, tile: new(tile), biomes: map[string]BiomeCount{}, problems: problems{}}
+func newSheet(job *Job, file mca.Listed) *sheet {
+	return &sheet{job: job, file: file, tile: new(tile), biomes: map[string]BiomeCount{}, problems: problems{}}
 }
 
 func (s *sheet) judge(c coord.Chunk, r anvilpool.Reading) {

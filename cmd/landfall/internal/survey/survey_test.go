@@ -24,9 +24,9 @@ import (
 	"github.com/landfall-rtp/landfall/test/shared"
 )
 
-func plan(t testing.TB, dir, dimension string) Job {
+func plan(t testing.TB, dir string) Job {
 	t.Helper()
-	job, err := Plan(Request{World: dir, Dimension: dimension})
+	job, err := Plan(Request{World: dir})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -55,7 +55,7 @@ func worldOf(t *testing.T, files map[string][]byte) string {
 
 // The numbers of full and partial chunks are those of the decoder that came with the samples.
 func TestEachChunkGetsTheVerdictOfATeleport(t *testing.T) {
-	job := plan(t, shared.Path(t, "worlds", "terralith-upgraded-1.21"), "")
+	job := plan(t, shared.Path(t, "worlds", "terralith-upgraded-1.21"))
 	job.Map, job.Workers = true, 3
 	r := run(t, job)
 	if r.Files != 2 || r.Full != 142 || r.Partial != 977-142 || r.Unreadable != 0 || r.Safe == 0 || r.Safe == r.Full {
@@ -87,7 +87,7 @@ func TestEachChunkGetsTheVerdictOfATeleport(t *testing.T) {
 }
 
 func TestGroundBeyondTheBorderIsNotSafe(t *testing.T) {
-	job := plan(t, shared.Path(t, "worlds", "reencoded-compression"), "")
+	job := plan(t, shared.Path(t, "worlds", "reencoded-compression"))
 	// The 36 chunks are all safe. This leaves the first two rows of six, and half the third.
 	job.Dimension.Border = coord.Border{Size: 2 * (203*16 + 8)}
 	if r := run(t, job); r.Safe != 18 || r.Causes["outside"] != 18 {
@@ -102,7 +102,7 @@ func TestDamagedFilesAreCountedAndTheScanGoesOn(t *testing.T) {
 	for x := range 20 {
 		files[fmt.Sprintf("r.%d.5.mca", x)] = nil
 	}
-	job := plan(t, worldOf(t, files), "")
+	job := plan(t, worldOf(t, files))
 	var calls int
 	var done, total int64
 	job.Workers, job.Progress = 1, func(d, t int64) { calls, done, total = calls+1, d, t }
@@ -111,12 +111,16 @@ func TestDamagedFilesAreCountedAndTheScanGoesOn(t *testing.T) {
 	if r.Files != 23 || r.UnreadableFiles != 2 || r.Unreadable != 2049 || r.Problems["damaged"].Chunks != 1025 || r.Problems["unsupported"].Chunks != 1024 {
 		t.Errorf("got %+v", r)
 	}
-	if calls != 23 || done != total {
+	if calls != 1+23 || done != total {
 		t.Errorf("after %d calls progress is %d of %d", calls, done, total)
 	}
 
 	ctx, cancel := context.WithCancel(t.Context())
-	job.Progress = func(int64, int64) { cancel() }
+	job.Progress = func(done, _ int64) {
+		if done > 0 {
+			cancel()
+		}
+	}
 	if _, err := Run(ctx, job); !errors.Is(err, context.Canceled) || !strings.Contains(err.Error(), "1 of 23 files") {
 		t.Errorf("when cancelled got %v", err)
 	}
@@ -162,7 +166,7 @@ Unreadable (a worker asks the server for these instead)
 // turns, and the best turn of each is compared too, to suit a busy machine.
 func BenchmarkScan(b *testing.B) {
 	const cores = 2
-	job := plan(b, shared.Path(b, "worlds", "paper-26.1"), "")
+	job := plan(b, shared.Path(b, "worlds", "paper-26.1"))
 	job.Workers = cores
 	payloads := zlibPayloads(b, job.Dimension.Folder)
 
