@@ -16,7 +16,10 @@ import (
 func init() { commands = append(commands, newCheckCommand) }
 
 func newCheckCommand() *cobra.Command {
-	var path, world string
+	var (
+		path, world string
+		schema      bool
+	)
 	cmd := &cobra.Command{
 		Use:   "check --config FILE",
 		Short: "Validate a config and say what it means",
@@ -28,6 +31,9 @@ heights of its world, as they were last saved.`,
 		Example: "  landfall check --config landfall.yml --world /srv/survival",
 		Args:    cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
+			if schema {
+				return config.WriteSchema(cmd.OutOrStdout())
+			}
 			if path == "" && len(args) == 1 {
 				path = args[0]
 			} else if path == "" || len(args) == 1 {
@@ -48,6 +54,8 @@ heights of its world, as they were last saved.`,
 	}
 	cmd.Flags().StringVar(&path, "config", "", "the config `file`")
 	cmd.Flags().StringVar(&world, "world", "", "a server or world `folder` to test the regions against")
+	cmd.Flags().BoolVar(&schema, "schema", false, "print the config's JSON Schema, for editors, instead")
+	cmd.MarkFlagsMutuallyExclusive("schema", "config")
 	return cmd
 }
 

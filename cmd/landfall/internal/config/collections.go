@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/landfall-rtp/landfall/cmd/landfall/internal/yamltext"
+	"github.com/landfall-rtp/landfall/messages"
 	"github.com/landfall-rtp/landfall/messages/coord"
 	"github.com/landfall-rtp/landfall/regions"
 )
@@ -18,6 +19,10 @@ func regionsByName(f *File) value {
 	keys := regionKeys(new(regions.DefaultSettings("")))
 	region := keys.schema()
 	region["type"] = "object"
+	for _, term := range termKeys(new(messages.Terms)) {
+		own, _ := keys.find(term.name)
+		own.derived() // from players
+	}
 	s := schema{"type": "object", "minProperties": 1, "maxProperties": maxRegions, "additionalProperties": region}
 	return value{keys: keys, schema: s, read: func(r *reader, at place, n *yamltext.Node) {
 		switch {

@@ -25,8 +25,6 @@ type File struct {
 	Folders []Folder
 	Console Console
 
-	// terms are those that a region has unless it sets its own.
-	terms  messages.Terms
 	origin origin
 }
 
@@ -47,7 +45,6 @@ func defaults() File {
 	return File{
 		Regions: regions.DefaultConfig(),
 		Console: Console{Listen: DefaultConsoleListen},
-		terms:   regions.DefaultSettings("").Terms,
 	}
 }
 

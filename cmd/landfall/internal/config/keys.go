@@ -33,7 +33,7 @@ func fileKeys(f *File) section {
 	return section{
 		{"performance", "The limits that protect a server's tick.", group(performanceKeys(&f.Regions.Performance))},
 		// Players come before regions, which start from their terms.
-		{"players", "What applies to players, and the terms of every region that does not set its own.", group(slices.Concat(playerKeys(&f.Regions.Players), termKeys(&f.terms)))},
+		{"players", "What applies to players, and the terms of every region that does not set its own.", group(playerKeys(&f.Regions.Players))},
 		{"regions", "The teleport areas, by name. Without this key, each world gets a sensible region.", regionsByName(f)},
 		{"nats", "The NATS server. Without a url, the worker embeds one.", group(natsKeys(&f.NATS))},
 		{"worker", "What is particular to this worker.", group(workerKeys(f))},
@@ -61,13 +61,13 @@ func performanceKeys(p *regions.Performance) section {
 }
 
 func playerKeys(p *regions.Players) section {
-	return section{
+	return slices.Concat(section{
 		{"defaultRegions", "By world, the region for a bare /rtp typed there.", regionsByWorld(&p.DefaultRegions)},
 		{"firstJoin", "The region into which a new player is sent.", text(&p.FirstJoin, optional(name))},
 		{"respawn", "The region in which a player without a bed or an anchor respawns.", text(&p.Respawn, optional(name))},
 		{"freeUses", "How many of a player's first arrivals have no price and no cooldown.", whole(&p.FreeUses, 0, 1_000_000)},
 		{"waitingLine", "The length of the line in which players wait instead of being answered busy. 0 is off.", whole(&p.WaitingLine, 0, 100_000)},
-	}
+	}, termKeys(&p.Terms))
 }
 
 func termKeys(t *messages.Terms) section {

@@ -17,7 +17,7 @@ func regionPath(name string) string { return "regions." + shorten(name) }
 // region reads one region, and checks that its keys agree with each other.
 func (r *reader) region(name string, entry yamltext.Entry) regions.Settings {
 	s := regions.DefaultSettings(name)
-	s.Terms = r.terms
+	s.Terms = r.Regions.Players.Terms
 	at := place{r.origin.file, entry.Line, regionPath(name)}
 	r.origin.places[at.key] = at
 	r.section(regionKeys(&s), at, entry.Value)

@@ -1,10 +1,27 @@
 package config
 
-import "strings"
+import (
+	"encoding/json"
+	"io"
+	"strings"
+)
 
 // A schema is one node of a JSON Schema. It describes the usual spellings only:
 // an editor should offer those, though the reader accepts more.
 type schema map[string]any
+
+// WriteSchema writes the config's JSON Schema, for editors.
+func WriteSchema(w io.Writer) error {
+	root := fileKeys(new(defaults())).schema()
+	root["$schema"] = "http://json-schema.org/draft-07/schema#"
+	root["title"] = "Landfall config"
+	root["type"] = "object"
+	root["patternProperties"] = schema{"^x-": schema{"description": "Ignored. A home for anchors."}}
+	out := json.NewEncoder(w)
+	out.SetIndent("", "  ")
+	out.SetEscapeHTML(false)
+	return out.Encode(root)
+}
 
 func (s section) schema() schema {
 	properties := schema{}

@@ -25,7 +25,7 @@ func (f File) Summary() string {
 	}
 	if len(f.Regions.Regions) == 0 {
 		line("regions", "none, so each world that a server announces gets a sensible one")
-		line("  terms", describeTerms(f.terms)...)
+		line("  terms", describeTerms(f.Regions.Players.Terms)...)
 	}
 	for _, s := range f.Regions.Regions {
 		line("region", s.Name+" in "+s.World, some("only on", s.Servers), some("not on", s.ExcludeServers), iff(s.CrossServer, "across servers"))

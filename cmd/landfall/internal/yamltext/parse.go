@@ -25,8 +25,11 @@ type Document struct {
 	Doubts Mistakes
 }
 
+// A Mend repairs a known fault in a file's text, and must not move its lines.
+type Mend func(text string) string
+
 // Read reads and parses a file. Any error is a [Mistake].
-func Read(path string) (Document, error) {
+func Read(path string, mends ...Mend) (Document, error) {
 	data, err := readAtMost(path, MaxBytes+1)
 	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
 		err = pathErr.Err
@@ -34,7 +37,7 @@ func Read(path string) (Document, error) {
 	if err != nil {
 		return Document{}, Mistake{File: path, Problem: "cannot be read: " + err.Error(), Remedy: "check the path, and that this user may read the file"}
 	}
-	return Parse(path, data)
+	return Parse(path, data, mends...)
 }
 
 func readAtMost(path string, limit int64) ([]byte, error) {
@@ -47,9 +50,9 @@ func readAtMost(path string, limit int64) ([]byte, error) {
 }
 
 // Parse parses the contents of the named file. Any error is a [Mistake].
-func Parse(file string, data []byte) (Document, error) {
+func Parse(file string, data []byte, mends ...Mend) (Document, error) {
 	b := builder{file: file, anchors: map[string]*anchor{}}
-	root, fatal := b.document(data)
+	root, fatal := b.document(data, mends)
 	if fatal != nil {
 		fatal.File = file
 		return Document{}, *fatal
@@ -57,13 +60,16 @@ func Parse(file string, data []byte) (Document, error) {
 	return Document{Root: root, Doubts: b.doubts}, nil
 }
 
-func (b *builder) document(data []byte) (*Node, *Mistake) {
+func (b *builder) document(data []byte, mends []Mend) (*Node, *Mistake) {
 	if len(data) > MaxBytes {
 		return nil, &Mistake{Problem: fmt.Sprintf("is larger than the limit of %d KiB", MaxBytes>>10), Remedy: "check that it is the right file"}
 	}
 	text, fatal := plainSpaces(decode(data))
 	if fatal != nil {
 		return nil, fatal
+	}
+	for _, mend := range mends {
+		text = mend(text)
 	}
 	b.lines = strings.Split(text, "\n")
 	bodies, fatal := b.parse(text)
@@ -88,7 +94,7 @@ func (b *builder) parse(text string) (bodies []ast.Node, fatal *Mistake) {
 			fatal = &Mistake{Problem: "is not valid YAML", Remedy: "check its brackets, quotes and indentation"}
 		}
 	}()
-	tokens := lexer.Tokenize(text)
+	tokens := rejoin(lexer.Tokenize(text))
 	if fatal := checkSize(tokens); fatal != nil {
 		return nil, fatal
 	}
@@ -103,6 +109,26 @@ func (b *builder) parse(text string) (bodies []ast.Node, fatal *Mistake) {
 		}
 	}
 	return bodies, nil
+}
+
+// rejoin undoes a fault of the lexer, which between braces cuts a word such as
+// minecraft:swamp at its colon. In YAML only a colon before a space ends a word.
+func rejoin(tokens token.Tokens) token.Tokens {
+	isWord := func(t *token.Token) bool { return t != nil && t.Indicator == token.NotIndicator }
+	var joined token.Tokens
+	for i := 0; i < len(tokens); i++ {
+		t := tokens[i]
+		for isWord(t) && i+2 < len(tokens) && tokens[i+1].Type == token.MappingValueType && isWord(tokens[i+2]) {
+			rest := tokens[i+2]
+			if strings.TrimLeft(rest.Origin, " \n") != rest.Origin {
+				break
+			}
+			t = token.String(t.Value+":"+rest.Value, t.Origin+":"+rest.Origin, t.Position)
+			i += 2
+		}
+		joined.Add(t)
+	}
+	return joined
 }
 
 // checkSize applies the limits ahead of the parser, whose time grows with the
