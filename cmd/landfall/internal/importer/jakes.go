@@ -1,0 +1,276 @@
+package importer
+
+import (
+	"cmp"
+	"math"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/landfall-rtp/landfall/cmd/landfall/internal/yamltext"
+	"github.com/landfall-rtp/landfall/regions/safety"
+	"github.com/landfall-rtp/landfall/regions/shape"
+)
+
+var jakesDialect = dialect{regexp.MustCompile(`%(\w+)%`), map[string]string{
+	"player": "<player>", "world": "<world>", "x": "<x>", "y": "<y>", "z": "<z>", "location": "<world> (<x>, <y>, <z>)",
+}}
+
+// A profile is a file of rtpSettings, and after it those that it loads from.
+type profile []setting
+
+func (p profile) name() string { return stem(p[0].file.name) }
+
+// get returns a key from the first file that has it. An empty list is none.
+func (p profile) get(path string) setting {
+	for _, top := range p {
+		if s := top.get(path); s.given() && (s.node.Kind != yamltext.List || len(s.use().node.Items) > 0) {
+			return s
+		}
+	}
+	return p[0].get(path)
+}
+
+func readJakes(j *job) {
+	general := j.open("config.yml")
+	distributions := map[string]setting{}
+	for _, name := range yamlFiles(j.dir, "distributions") {
+		distributions[strings.ToLower(stem(name))] = j.open(name)
+	}
+	profiles := jakesProfiles(j)
+	slices.SortStableFunc(profiles, func(a, b profile) int {
+		return cmp.Compare(b.get("priority").decimal(1), a.get("priority").decimal(1))
+	})
+	attempts := 0
+	for _, p := range profiles {
+		readJakesProfile(j, p, distributions)
+		p.get("priority").use()
+		attempts = max(attempts, p.get("max-attempts.value").whole(10))
+	}
+	j.performance.MaxAttempts = attempts
+	routeJakes(j, profiles)
+
+	if s := general.get("rtp-on-first-join"); s.enabled() {
+		j.players.FirstJoin = j.regionNamedBy(s.get("settings"))
+	}
+	if s := general.get("rtp-on-death"); s.enabled() {
+		j.players.Respawn = j.regionNamedBy(s.get("settings"))
+		if !s.get("respect-beds").on(true) || !s.get("respect-anchors").on(true) || s.get("require-permission").on(true) {
+			s.note("Landfall always respects beds and anchors, and does not ask for jakesrtp.rtpondeath")
+		}
+	}
+	if claims := general.get("land-claim-support"); !claims.get("force-disable-all").on(false) {
+		noteClaims(claims.entries())
+	}
+	j.noteUnopened(".")
+}
+
+// jakesProfiles returns the profiles that JakesRTP would load.
+func jakesProfiles(j *job) []profile {
+	var profiles []profile
+	enabled := map[string]setting{}
+	for _, name := range yamlFiles(j.dir, "rtpSettings") {
+		if top := j.open(name); top.get("enabled").on(false) {
+			profiles = append(profiles, profile{top})
+			enabled[strings.ToLower(stem(name))] = top
+		} else {
+			top.note("left out, as JakesRTP loads only a profile that says enabled: true")
+		}
+	}
+	for i, p := range profiles {
+		for link := p[0].get("load-from"); link.given(); link = p[len(p)-1].get("load-from") {
+			parent, ok := enabled[strings.ToLower(link.text(""))]
+			if !ok || slices.Contains(p, parent) {
+				link.fail("names no enabled profile, or leads back to itself", "correct it in the file")
+				break
+			}
+			p = append(p, parent)
+		}
+		profiles[i] = p
+	}
+	return profiles
+}
+
+func readJakesProfile(j *job, p profile, distributions map[string]setting) {
+	r := j.add(p.name(), p[0])
+	if r.World = p.get("landing-world").text(""); r.World == "" {
+		r.World = j.askWorld(r, p.get("landing-world"), "is missing")
+	}
+	choice := p.get("distribution")
+	if name := strings.ToLower(choice.text("")); name == "world-border" {
+		j.fillBorder(r, choice)
+	} else if d, ok := distributions[name]; ok {
+		readJakesDistribution(j, r, d)
+	} else {
+		choice.fail("names no file in the folder distributions", "correct it, or import the plugin's whole folder")
+	}
+
+	r.heights(p.get("bounds.low").whole(32), p.get("bounds.high").whole(255))
+	switch option(p.get("location-checking-profile"), 'a') {
+	case 'b':
+		r.Safety.Roof = safety.RoofOpen
+	case 'c':
+		r.Safety.Roof = safety.RoofRoofed
+	}
+	r.CacheCap = max(0, p.get("preparations.cache-locations").whole(10))
+
+	t := &r.Terms
+	t.Cooldown, t.Warmup = p.get("cooldown").seconds(30*second), p.get("warmup.time").seconds(0)
+	t.CancelOnMove, t.CancelOnDamage = p.get("warmup.cancel-on-move").on(true), t.Warmup == 0
+	t.Price = p.get("cost").price(0)
+	t.Commands = jakesDialect.commands(p.get("then-execute"))
+	if s := p.get("require-explicit-permission"); s.on(false) {
+		t.RequirePermission = true
+		s.note("grant rtp.regions.%s in place of jakesrtp.use.%[1]s", r.Name)
+	}
+	if s := p.get("command-enabled"); !s.on(true) {
+		t.RequirePermission = true
+		s.note("Landfall cannot hide region %s from /rtp, so it requires a permission instead", r.Name)
+	}
+}
+
+// option returns the letter that picks one of a, b and c.
+func option(s setting, fallback byte) byte {
+	letter := strings.ToLower(cmp.Or(s.text(""), string(fallback)))[0]
+	if letter < 'a' || letter > 'c' {
+		s.fail("is not a, b or c", "correct it in the file")
+	}
+	return letter
+}
+
+func readJakesDistribution(j *job, r *region, d setting) {
+	readJakesCenter(j, r, d.get("center").use())
+	switch kind := d.get("shape"); strings.ToLower(kind.text("")) {
+	case "circle":
+		r.Shape.Kind = shape.Circle
+	case "square":
+		r.Shape.Kind = shape.Square
+	case "rectangle":
+		readJakesRectangle(j, r, d)
+		return
+	default:
+		kind.fail("is not square, circle or rectangle", "correct it in the file")
+		return
+	}
+	outer := float64(d.get("radius.max").whole(0))
+	if !d.get("radius.max").given() {
+		outer = j.askMaxRadius(r, d.get("radius.max"), "is missing")
+	}
+	j.radii(r, float64(d.get("radius.min").whole(0)), outer, d.get("radius.min"))
+	readJakesGaussian(r, d.get("gaussian-distribution"))
+}
+
+func readJakesCenter(j *job, r *region, center setting) {
+	choice := center.get("option")
+	switch option(choice, 'a') {
+	case 'a':
+		if j.centerByFlag(r) {
+			return
+		}
+		if d, ok := j.server.find(r.World); ok {
+			r.centerOn(Point{float64(d.Spawn.X), float64(d.Spawn.Z)}, "the world's spawn")
+			choice.note("region %s is centred where the spawn is now, and will not follow it", r.Name)
+			return
+		}
+		choice.fail("centres the area on the world's spawn, which these files do not give", pass(flagCenter, "X,Z", r.Name)+", or import from the server's folder")
+	case 'b':
+		if !j.centerByFlag(r) {
+			choice.fail("centres the area on each player, and a Landfall region stays put", pass(flagCenter, "X,Z", r.Name))
+		}
+		choice.note("region %s has a fixed centre, and does not follow the player", r.Name)
+	case 'c':
+		j.centerAt(r, center.get("c-custom"), setting.number)
+	}
+}
+
+func readJakesGaussian(r *region, s setting) {
+	enabled, shrink, center := s.get("enabled").on(false), s.get("shrink").decimal(0), s.get("center").decimal(0)
+	if shrink == 0 || !enabled && r.Shape.Kind == shape.Square {
+		return
+	}
+	if center < 0 || center > 1 {
+		s.get("center").fail("is out of range", "use 0 to 1")
+		return
+	}
+	if !enabled {
+		s.get("enabled").note("JakesRTP ignores this for a circle whose shrink is not 0, so region %s is normal too; set distribution to flat for an even spread", r.Name)
+	}
+	// A circle takes the bell for a share of its area. A square comes near that,
+	// by mixing the bell with its root.
+	a, b := r.Shape.MinRadius, r.Shape.MaxRadius
+	warp := func(g float64) float64 { return (math.Sqrt(a*a+(b*b-a*a)*g) - a) / (b - a) }
+	if r.Shape.Kind == shape.Square {
+		warp = func(g float64) float64 { return g*a/b + math.Sqrt(g)*(1-a/b) }
+	}
+	r.normal(s, bell{center, 1 / math.Abs(shrink)}, warp)
+}
+
+func readJakesRectangle(j *job, r *region, d setting) {
+	half := func(path string) float64 { return float64(d.get(path).whole(0) / 2) }
+	outer := func(path string) float64 {
+		if !d.get(path).given() {
+			return j.askMaxRadius(r, d.get(path), "is missing")
+		}
+		return half(path)
+	}
+	s := &r.Shape
+	s.Kind, s.MaxRadius, s.MaxRadiusZ = shape.Rectangle, outer("size.x-width"), outer("size.z-width")
+	r.remarks["maxRadius"] = cmp.Or(r.remarks["maxRadius"], "half the width")
+	gap, side := d.get("gap"), half("gap.z-width")
+	if !gap.enabled() || side <= 0 {
+		return
+	}
+	if half("gap.x-width") != side {
+		gap.get("x-width").note("JakesRTP ignores this and uses z-width for both axes, and so does the hole of region %s", r.Name)
+	}
+	// JakesRTP halves the offsets along with the widths.
+	x, z := half("gap.x-center"), half("gap.z-center")
+	s.MinRadius, s.MinRadiusZ = side+math.Abs(x), side+math.Abs(z)
+	if x != 0 || z != 0 {
+		gap.note("lies %g,%g off the centre and Landfall's hole cannot, so the hole of region %s is widened to cover it", x, z, r.Name)
+	}
+}
+
+// routeJakes gives each known world the open profile of highest priority that
+// may be called from it. The profiles are in that order, as are their regions.
+func routeJakes(j *job, profiles []profile) {
+	worlds := j.server.worlds()
+	for _, r := range j.regions {
+		worlds = append(worlds, r.World)
+	}
+	for _, p := range profiles {
+		for _, item := range p.get("call-from-worlds").items() {
+			if name := item.text(""); regexp.QuoteMeta(name) == name {
+				worlds = append(worlds, name)
+			}
+		}
+	}
+	var firstOpen *region
+	for i, p := range slices.Backward(profiles) {
+		r, from := j.regions[i], p.get("call-from-worlds")
+		if r.Terms.RequirePermission {
+			from.note("a bare /rtp does not choose by permission, so players must ask for region %s by name", r.Name)
+			continue
+		}
+		firstOpen = r
+		if len(from.items()) == 0 {
+			j.route(r.World, r.Name)
+		}
+		for _, item := range from.items() {
+			pattern, err := regexp.Compile("^(?:" + item.text("") + ")$")
+			if err != nil {
+				item.note("this pattern is not carried over, as Go cannot read it; list its worlds under players.defaultRegions")
+				continue
+			}
+			for _, world := range worlds {
+				if pattern.MatchString(world) {
+					j.route(world, r.Name)
+				}
+			}
+			if name := item.text(""); regexp.QuoteMeta(name) != name {
+				item.note("the pattern was tried on the known worlds only; list any others under players.defaultRegions")
+			}
+		}
+	}
+	j.lead(firstOpen)
+}

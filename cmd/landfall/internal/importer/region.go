@@ -1,0 +1,198 @@
+package importer
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/landfall-rtp/landfall/anvilpool/worlddir"
+	"github.com/landfall-rtp/landfall/cmd/landfall/internal/bukkit"
+	"github.com/landfall-rtp/landfall/cmd/landfall/internal/yamltext"
+	"github.com/landfall-rtp/landfall/messages/coord"
+	"github.com/landfall-rtp/landfall/regions"
+	"github.com/landfall-rtp/landfall/regions/shape"
+)
+
+// A region is one of the new config's, with where it came from.
+type region struct {
+	regions.Settings
+	from setting
+	// remarks are comments for the file, by key.
+	remarks map[string]string
+}
+
+// add starts a region with the terms that all share. Its name is made unique.
+func (j *job) add(name string, from setting) *region {
+	unique := name
+	for n := 2; j.region(unique) != nil; n++ {
+		unique = fmt.Sprint(name, "-", n)
+	}
+	r := &region{Settings: regions.DefaultSettings(unique), from: from, remarks: map[string]string{}}
+	r.Terms = j.terms
+	r.Shape.MinRadius = 0
+	j.regions = append(j.regions, r)
+	return r
+}
+
+func (j *job) region(name string) *region {
+	if i := slices.IndexFunc(j.regions, func(r *region) bool { return strings.EqualFold(r.Name, name) }); i >= 0 {
+		return j.regions[i]
+	}
+	return nil
+}
+
+// regionNamedBy returns the name of the region that s refers to, or "" with a note.
+func (j *job) regionNamedBy(s setting) string {
+	name := s.text("")
+	if r := j.region(name); r != nil {
+		return r.Name
+	}
+	s.note("not carried over, as nothing that was imported is called %q", name)
+	return ""
+}
+
+// lead moves a region to the top, where it serves worlds that have none.
+func (j *job) lead(r *region) {
+	if i := slices.Index(j.regions, r); i > 0 {
+		j.regions = slices.Insert(slices.Delete(j.regions, i, i+1), 0, r)
+	}
+}
+
+// route sends a bare /rtp typed in a world to a region.
+func (j *job) route(world, region string) {
+	for known := range j.players.DefaultRegions {
+		if strings.EqualFold(known, world) {
+			world = known
+		}
+	}
+	if region != "" {
+		j.players.DefaultRegions[world] = region
+	}
+}
+
+// radii sets a ring's two radii, and asks for the inner one if it leaves no room.
+func (j *job) radii(r *region, inner, outer float64, innerFrom setting) {
+	if outer > 0 && (inner < 0 || inner >= outer) {
+		given, ok := j.flags.MinRadius.lookUp(j, flagMinRadius, r.Name)
+		if ok {
+			inner = given
+		}
+		if inner < 0 || inner >= outer {
+			innerFrom.fail(fmt.Sprintf("an inner radius of %s blocks makes no ring with an outer one of %s", yamltext.Format(inner), yamltext.Format(outer)), pass(flagMinRadius, "BLOCKS", r.Name))
+		}
+	}
+	r.Shape.MinRadius, r.Shape.MaxRadius = inner, outer
+}
+
+// askMaxRadius returns the flag's outer radius, or fails with this problem.
+func (j *job) askMaxRadius(r *region, s setting, problem string) float64 {
+	outer, ok := j.flags.MaxRadius.lookUp(j, flagMaxRadius, r.Name)
+	if !ok {
+		s.fail(problem, pass(flagMaxRadius, "BLOCKS", r.Name))
+	}
+	r.remarks["maxRadius"] = "from " + flagMaxRadius
+	return outer
+}
+
+// askWorld returns the flag's world for a region, or fails with this problem.
+func (j *job) askWorld(r *region, s setting, problem string) string {
+	world, ok := j.flags.WorldName.lookUp(j, flagWorldName, r.Name)
+	if !ok {
+		s.fail(problem, pass(flagWorldName, "NAME", r.Name))
+	}
+	return world
+}
+
+func (r *region) centerOn(p Point, remark string) {
+	r.Shape.CenterX, r.Shape.CenterZ, r.remarks["centerX"] = p.X, p.Z, remark
+}
+
+// centerByFlag reports whether the operator has given r a centre.
+func (j *job) centerByFlag(r *region) bool {
+	p, ok := j.flags.Center.lookUp(j, flagCenter, r.Name)
+	if ok {
+		r.centerOn(p, "from "+flagCenter)
+	}
+	return ok
+}
+
+// centerAt centres r on the x and z below s, or asks if either is missing.
+func (j *job) centerAt(r *region, s setting, read func(setting, float64) float64) {
+	x, z := s.get("x"), s.get("z")
+	if x.given() && z.given() {
+		r.centerOn(Point{read(x, 0), read(z, 0)}, "")
+	} else if !j.centerByFlag(r) {
+		s.fail("lacks x or z", pass(flagCenter, "X,Z", r.Name))
+	}
+}
+
+// centerOnBorder centres r on its world's border, which is at the origin unless
+// somebody has moved it.
+func (j *job) centerOnBorder(r *region, s setting) {
+	if j.centerByFlag(r) {
+		return
+	}
+	if d, ok := j.server.find(r.World); ok {
+		r.centerOn(Point{d.Border.CenterX, d.Border.CenterZ}, "the world border's centre")
+		s.note("region %s is centred where the world border is now, and will not follow it", r.Name)
+		return
+	}
+	r.centerOn(Point{}, "the world border's centre, unless it was moved")
+	s.note("region %s is centred on the world border, taken to be at 0,0; if it is elsewhere, %s", r.Name, pass(flagCenter, "X,Z", r.Name))
+}
+
+// fillBorder makes r the square of its world's border.
+func (j *job) fillBorder(r *region, s setting) {
+	r.Shape.Kind = shape.Square
+	j.centerOnBorder(r, s)
+	_, flagged := j.flags.MaxRadius.lookUp(j, flagMaxRadius, r.Name)
+	if d, ok := j.server.find(r.World); ok && !flagged && d.Border.Size < coord.DefaultBorder.Size-coord.ChunkWidth {
+		r.Shape.MaxRadius, r.remarks["maxRadius"] = d.Border.Size/2, "half the world border's width"
+		return
+	}
+	r.Shape.MaxRadius = j.askMaxRadius(r, s, "fills the world border, and no border's size is known")
+}
+
+// A server is what can be learnt from the folders around the plugin's.
+type server struct {
+	dir  string // empty if the plugin's folder stands alone
+	main string // the main world's name
+}
+
+func (j *job) findServer() server {
+	s := server{main: bukkit.DefaultWorld}
+	if abs, err := filepath.Abs(j.dir); err == nil && strings.EqualFold(filepath.Base(filepath.Dir(abs)), "plugins") {
+		dir := filepath.Dir(filepath.Dir(abs))
+		if main, ok := bukkit.MainWorld(dir); ok {
+			s = server{dir, main}
+		}
+	}
+	main, _ := j.flags.WorldName.lookUp(j, flagWorldName, "")
+	s.main = cmp.Or(main, s.main)
+	return s
+}
+
+func (s server) find(world string) (worlddir.Dimension, bool) {
+	if s.dir == "" {
+		return worlddir.Dimension{}, false
+	}
+	d, err := bukkit.Find(s.dir, world)
+	return d, err == nil && len(d.Warnings) == 0
+}
+
+// worlds returns the names of the worlds that the server is known or likely to have.
+func (s server) worlds() []string {
+	names := []string{s.main, s.main + bukkit.NetherSuffix, s.main + bukkit.EndSuffix}
+	if s.dir == "" {
+		return names
+	}
+	for _, folder := range subfolders(s.dir) {
+		if _, err := os.Stat(filepath.Join(folder, "level.dat")); err == nil && !slices.Contains(names, filepath.Base(folder)) {
+			names = append(names, filepath.Base(folder))
+		}
+	}
+	return names
+}
