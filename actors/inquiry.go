@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -125,7 +124,7 @@ func (w *Worker) Atlas(ctx context.Context, server, name string) (*Atlas, bool) 
 // obey carries out a verb on this worker's share of the network.
 func (w *Worker) obey(req control.Request) []control.Result {
 	if req.Verb == messages.VerbReload {
-		return []control.Result{result("worker "+w.options.Name, "reloaded its config", w.reread())}
+		return []control.Result{result("worker "+w.options.Name, "reloaded its config", w.Reread())}
 	}
 	results := inquire(w.env.ctx, w.env, req.Server, req.Region, func(ctx actor.Context, r *region) control.Result {
 		switch label := r.name + "/" + r.site.Settings.Name; {
@@ -147,18 +146,6 @@ func result(label, text string, err error) control.Result {
 		text = err.Error()
 	}
 	return control.Result{OK: err == nil, Text: label + ": " + text}
-}
-
-func (w *Worker) reread() error {
-	if w.options.Reread == nil {
-		return errors.New("it has no config file to reload")
-	}
-	config, err := w.options.Reread()
-	if err != nil {
-		return fmt.Errorf("kept its old config: %w", err)
-	}
-	w.Reload(config)
-	return nil
 }
 
 // inBackground runs an answer off the subscription, unless too many are running.

@@ -176,6 +176,21 @@ func (w *Worker) Reload(config regions.Config) {
 	w.env.root.Send(w.host, configChanged{})
 }
 
+// Reread reloads the config from [Options.Reread]. If that fails, the old one stays.
+func (w *Worker) Reread() error {
+	config, err := regions.Config{}, errors.New("it was started with no config file")
+	if w.options.Reread != nil {
+		config, err = w.options.Reread()
+	}
+	if err != nil {
+		w.env.log.Error().Msg("kept the old config: " + err.Error())
+		return fmt.Errorf("kept its old config: %w", err)
+	}
+	w.Reload(config)
+	w.env.log.Info().Msg("reloaded the config")
+	return nil
+}
+
 // Stop answers every waiting request, releases every reservation, saves what
 // was learned, and hands the worker's worlds to the others. The context bounds
 // the waiting. It leaves the connection open.

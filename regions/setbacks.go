@@ -119,9 +119,17 @@ func (r *Region) Barren(now time.Time) *messages.Verdict {
 	if !r.drought.refusing(now) {
 		return nil
 	}
-	detail := "no safe ground was found"
-	if cause := r.drought.commonest(r.Memory.Totals()); cause != 0 {
-		detail += "; the commonest cause is " + cause.String()
+	return NoSafeGround("no safe ground was found", r.drought.commonest(r.Memory.Totals()))
+}
+
+// NoSafeGround is the verdict on a search that found nothing, naming the
+// commonest cause if there is one.
+func NoSafeGround(detail string, commonest safety.Cause) *messages.Verdict {
+	if commonest != 0 {
+		detail += "; the commonest cause is " + commonest.String()
+	}
+	if commonest == safety.CauseBiome {
+		detail += " (one that the region denies, as it does ocean and river by default)"
 	}
 	return &messages.Verdict{Result: messages.Failed, Reason: messages.ReasonNoSafeGround, Detail: detail}
 }

@@ -268,11 +268,8 @@ func (s *Search) giveUp() Step {
 		return Finish{*regions.NotFound(s.goal.Biomes)}
 	}
 	detail := fmt.Sprintf("no safe spot in %d draws and %d chunk loads", s.spent.Draws, s.spent.Attempts)
-	if most := slices.Max(s.causes[1:]); most > 0 {
-		cause := safety.Cause(1 + slices.Index(s.causes[1:], most))
-		detail += "; the commonest cause is " + cause.String()
-	}
-	return finish(messages.Failed, messages.ReasonNoSafeGround, detail)
+	commonest := slices.Index(s.causes[:], slices.Max(s.causes[:]))
+	return Finish{*regions.NoSafeGround(detail, safety.Cause(commonest))}
 }
 
 func finish(result messages.Result, reason messages.Reason, detail string) Step {

@@ -1,0 +1,63 @@
+package main
+
+import (
+	"encoding/json"
+	"errors"
+
+	"github.com/spf13/cobra"
+
+	"github.com/landfall-rtp/landfall/cmd/landfall/internal/cli"
+	"github.com/landfall-rtp/landfall/cmd/landfall/internal/demo"
+)
+
+func init() { commands = append(commands, newDemoCommand) }
+
+func newDemoCommand() *cobra.Command {
+	var (
+		o      demo.Options
+		asJSON bool
+	)
+	cmd := &cobra.Command{
+		Use:   "demo",
+		Short: "Teleport simulated players on a simulated server, and sum up",
+		Long: `Run NATS, a worker, the sandbox server and simulated players in one process.
+
+The worker is the real one. The server is a simulation, so its times and costs
+are modelled. With --world it serves that world's terrain, and never writes to it.`,
+		Example: `  landfall demo
+  landfall demo --world /srv/minecraft --dimension the_nether
+  landfall demo --config landfall.yml --fast --teleports 10000 --json`,
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			o.Log = cli.Logger(cmd)
+			d, err := demo.Start(cmd.Context(), o)
+			if err != nil {
+				return err
+			}
+			lines, printed := json.NewEncoder(cmd.OutOrStdout()), error(nil)
+			summary := d.Play(cmd.Context(), func(line demo.Line) {
+				if asJSON && printed == nil {
+					printed = lines.Encode(line)
+				}
+			})
+			if !asJSON {
+				printed = summary.Write(cmd.OutOrStdout())
+			}
+			return errors.Join(printed, d.Close())
+		},
+	}
+	f := cmd.Flags()
+	f.StringVar(&o.World, "world", "", "a server `folder` or a world folder (default a fresh world)")
+	f.StringVar(&o.Dimension, "dimension", "", "overworld (the default), the_nether, the_end or a namespaced `key`")
+	f.StringVar(&o.Config, "config", "", "teleport into the first region of this `file` (default a region fitted to the world)")
+	f.IntVar(&o.Teleports, "teleports", 100, "the `number` of requests")
+	f.IntVar(&o.Concurrency, "concurrency", 4, "the `number` of players asking at once")
+	f.Int64Var(&o.Seed, "seed", 0, "the `seed` of the draws and the terrain (default random)")
+	f.StringSliceVar(&o.Biomes, "biome", nil, "ask for one of these `biomes`")
+	f.StringVar(&o.Terrain, "terrain", "natural", "what the sandbox generates: natural, or flat and safe everywhere")
+	f.BoolVar(&o.Fast, "fast", false, "leave out the modelled delays")
+	f.DurationVar(&o.GenerateTime, "generate-time", 0, "the `time` that a generation takes, even with --fast")
+	f.BoolVar(&asJSON, "json", false, "print a JSON line for each request, in place of the summary")
+	cmd.PreRun = func(*cobra.Command, []string) { o.Seeded = f.Changed("seed") }
+	return cmd
+}

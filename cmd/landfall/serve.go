@@ -1,0 +1,140 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"io"
+	"os"
+	"os/signal"
+	"syscall"
+	"time"
+
+	"github.com/nats-io/nats.go"
+	"github.com/rs/zerolog"
+	"github.com/spf13/cobra"
+
+	"github.com/landfall-rtp/landfall/actors"
+	"github.com/landfall-rtp/landfall/cmd/landfall/internal/cli"
+	"github.com/landfall-rtp/landfall/cmd/landfall/internal/config"
+	"github.com/landfall-rtp/landfall/messages/bus"
+	"github.com/landfall-rtp/landfall/regions"
+)
+
+// stopTimeout bounds a clean stop.
+const stopTimeout = 10 * time.Second
+
+func init() { commands = append(commands, newServeCommand) }
+
+type serveFlags struct {
+	workerFlags
+	listen        string
+	exitWithStdin bool
+}
+
+func newServeCommand() *cobra.Command {
+	var f serveFlags
+	cmd := &cobra.Command{
+		Use:   "serve",
+		Short: "Run a worker",
+		Long: `Run a worker, until Ctrl-C or SIGTERM. SIGHUP reloads the config.
+
+With no config, each world that a bridge announces gets a region around its
+spawn. With no nats.url, the worker runs a NATS server of its own, and keeps its
+token and all that it learns in the data folder.`,
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error { return f.run(cmd) },
+	}
+	f.addTo(cmd)
+	cmd.Flags().StringVar(&f.listen, "listen", "", "the embedded NATS server's `address`, in place of nats.listen")
+	cmd.Flags().BoolVar(&f.exitWithStdin, "exit-with-stdin", false, "stop when standard input closes, as when a parent process dies")
+	return cmd
+}
+
+func (f *serveFlags) run(cmd *cobra.Command) error {
+	file, err := config.Load(f.config)
+	if err != nil {
+		return err
+	}
+	file.NATS.Listen = cmp.Or(f.listen, file.NATS.Listen)
+	if err := file.NATS.Validate(); err != nil {
+		return cli.Usage(err)
+	}
+	log := cli.Logger(cmd)
+	ctx, cancel := context.WithCancel(cmd.Context())
+	defer cancel()
+	if f.exitWithStdin {
+		go func() {
+			defer cancel()
+			_, _ = io.Copy(io.Discard, cmd.InOrStdin()) // An error ends it just as well.
+		}()
+	}
+	hangUps := make(chan os.Signal, 1)
+	signal.Notify(hangUps, syscall.SIGHUP)
+	defer signal.Stop(hangUps)
+
+	nc, closeBus, err := f.openBus(ctx, file, log)
+	if err != nil {
+		return unlessStopped(ctx, err)
+	}
+	defer closeBus()
+
+	options := actors.Options{
+		Conn: nc, Config: file.Regions, Name: file.Worker, Version: cli.Version(), Replicas: file.NATS.Replicas, Log: log,
+	}
+	for _, folder := range file.Folders {
+		options.Folders = append(options.Folders, actors.Folder(folder))
+	}
+	if f.config != "" {
+		options.Reread = func() (regions.Config, error) {
+			file, err := config.Load(f.config)
+			return file.Regions, err
+		}
+	}
+	worker, err := actors.Start(ctx, options)
+	if err != nil {
+		return unlessStopped(ctx, err)
+	}
+	log.Info().Str("worker", file.Worker).Str("version", cli.Version()).Msg("serving; pair a server with 'landfall pair NAME'")
+
+	for ctx.Err() == nil {
+		select {
+		case <-hangUps:
+			_ = worker.Reread() // It logs what it did.
+		case <-ctx.Done():
+		}
+	}
+	log.Info().Msg("stopping")
+	stopping, cancelStop := context.WithTimeout(context.WithoutCancel(ctx), stopTimeout)
+	defer cancelStop()
+	return worker.Stop(stopping)
+}
+
+func (f *serveFlags) openBus(ctx context.Context, file config.File, log zerolog.Logger) (*nats.Conn, func(), error) {
+	name := "landfall worker " + file.Worker
+	if file.NATS.URL != "" {
+		nc, err := bus.Await(ctx, name, f.data, file.NATS, log)
+		return nc, nc.Close, err
+	}
+	server, err := bus.Embed(f.data, file.NATS, log)
+	if err != nil {
+		return nil, nil, err
+	}
+	nc, err := server.Connect(name)
+	if err != nil {
+		server.Close()
+		return nil, nil, err
+	}
+	log.Info().Str("url", server.URL()).Str("data", f.data).Msg("NATS is listening")
+	return nc, func() {
+		nc.Close()
+		server.Close()
+	}, nil
+}
+
+// unlessStopped drops an error that came of being asked to stop.
+func unlessStopped(ctx context.Context, err error) error {
+	if ctx.Err() != nil {
+		return nil
+	}
+	return err
+}
