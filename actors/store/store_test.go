@@ -102,7 +102,7 @@ func TestRegionLoadsWhatWasLastSaved(t *testing.T) {
 	got, scan := load(t, r, 1)
 	equal(t, []any{got, scan}, []any{bins{}, Scan{}})
 
-	want := randomBins(2100) // more than two pages
+	want := randomBins(8500) // more than a page
 	check(t, r.Save(t.Context(), 1, want))
 	changed, emptied := coord.Bin{X: -52, Z: -52}, coord.Bin{X: 0, Z: -50}
 	check(t, r.Save(t.Context(), 1, bins{changed: []byte("new"), emptied: nil}))

@@ -14,6 +14,7 @@ import (
 	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
 	"github.com/rs/zerolog"
+	"golang.org/x/sync/semaphore"
 )
 
 // ErrConflict means that a key was not at the expected revision, or that
@@ -37,6 +38,7 @@ type Bucket struct {
 	stream jetstream.Stream
 	config jetstream.StreamConfig
 	prefix string
+	pages  *semaphore.Weighted
 }
 
 // Entry is a key's latest value. A key that has none has revision 0.
@@ -54,7 +56,7 @@ func Open(ctx context.Context, nc *nats.Conn, c Config) (*Bucket, error) {
 	if err != nil {
 		return nil, err
 	}
-	b := &Bucket{js: js, prefix: "$KV." + c.Name + "."}
+	b := &Bucket{js: js, prefix: "$KV." + c.Name + ".", pages: semaphore.NewWeighted(pagesAtOnce)}
 	b.config = jetstream.StreamConfig{
 		Name:              "KV_" + c.Name,
 		Description:       c.Description,

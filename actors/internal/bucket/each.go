@@ -8,7 +8,16 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
+)
+
+// The server counts the remaining keys for every page, so pages are large. Few
+// are on their way at once, as NATS drops a connection that falls 64 MiB behind.
+const (
+	pageKeys    = 8192
+	pageBytes   = 8 << 20
+	pagesAtOnce = 2
 )
 
 // pageRequest is JetStream's batched direct get. Unlike a consumer it leaves
@@ -23,7 +32,7 @@ type pageRequest struct {
 // Each visits the keys of a bulk bucket that match a pattern, oldest write
 // first. It retries by itself, from where it left off.
 func (b *Bucket) Each(ctx context.Context, pattern string, visit func(Entry)) error {
-	next := pageRequest{From: 1, Subject: b.prefix + pattern, Batch: 1024, MaxBytes: 1 << 20}
+	next := pageRequest{From: 1, Subject: b.prefix + pattern, Batch: pageKeys, MaxBytes: pageBytes}
 	for more := true; more; {
 		var page []Entry
 		err := b.Retry(ctx, func(ctx context.Context) (err error) {
@@ -42,8 +51,12 @@ func (b *Bucket) Each(ctx context.Context, pattern string, visit func(Entry)) er
 }
 
 func (b *Bucket) page(ctx context.Context, req pageRequest) (page []Entry, more bool, err error) {
-	nc := b.js.Conn()
-	inbox, err := nc.SubscribeSync(nc.NewInbox())
+	if err := b.pages.Acquire(ctx, 1); err != nil {
+		return nil, false, err
+	}
+	defer b.pages.Release(1)
+	nc, replies := b.js.Conn(), make(chan *nats.Msg, pageKeys+1)
+	inbox, err := nc.ChanSubscribe(nc.NewInbox(), replies)
 	if err != nil {
 		return nil, false, err
 	}
@@ -53,9 +66,11 @@ func (b *Bucket) page(ctx context.Context, req pageRequest) (page []Entry, more 
 		return nil, false, err
 	}
 	for {
-		m, err := inbox.NextMsgWithContext(ctx)
-		if err != nil {
-			return nil, false, err
+		var m *nats.Msg
+		select {
+		case m = <-replies:
+		case <-ctx.Done():
+			return nil, false, ctx.Err()
 		}
 		pending := m.Header.Get("Nats-Num-Pending")
 		switch status := m.Header.Get("Status"); {
@@ -63,8 +78,10 @@ func (b *Bucket) page(ctx context.Context, req pageRequest) (page []Entry, more 
 			return page, false, nil
 		case status == "204":
 			return page, pending != "0" && len(page) > 0, nil
+		case status == "503":
+			return nil, false, nats.ErrNoResponders
 		case status != "":
-			return nil, false, &jetstream.APIError{Code: 503, Description: status + " " + m.Header.Get("Description")}
+			return nil, false, fmt.Errorf("NATS answered %s %s", status, m.Header.Get("Description"))
 		case pending == "":
 			return nil, false, errors.New("this NATS server cannot read in batches; upgrade it to 2.11 or later")
 		}
