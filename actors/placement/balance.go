@@ -61,7 +61,7 @@ func share(rows []*row) {
 		load[r.Choice]++
 	}
 	// A unit that has yet to start on its chosen worker is the cheapest to move.
-	rows = append(open, settled...)
+	rows = slices.Concat(open, settled)
 	for load.relieve(rows) {
 	}
 }

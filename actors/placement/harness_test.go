@@ -234,8 +234,8 @@ func (n *network) shares() map[string]int {
 	return shares
 }
 
-// await waits for the shares to be as wanted, and returns how long that took.
-func (n *network) await(within time.Duration, want map[string]int) time.Duration {
+// await waits for the shares to be as wanted.
+func (n *network) await(within time.Duration, want map[string]int) {
 	n.t.Helper()
 	start := time.Now()
 	for !maps.Equal(n.shares(), want) {
@@ -244,7 +244,6 @@ func (n *network) await(within time.Duration, want map[string]int) time.Duration
 		}
 		time.Sleep(max(time.Millisecond, min(within/100, 10*time.Millisecond)))
 	}
-	return time.Since(start)
 }
 
 func worlds(count int, readable bool) []Bid {

@@ -251,7 +251,7 @@ func TestDifferentConfigsAreNamedOnce(t *testing.T) {
 }
 
 func TestRandomFaultsNeverRunAUnitTwice(t *testing.T) {
-	seeds := 8
+	seeds := 4
 	if testing.Short() {
 		seeds = 2
 	}

@@ -168,6 +168,23 @@ func TestMovementIsMinimal(t *testing.T) {
 	})
 }
 
+func TestUnitThatWasLetGoNeedsANewFence(t *testing.T) {
+	bids := worlds(1, true)
+	s := newModel().add(bids)
+	read, _ := table{}.amend(*s)
+	if start, _ := read.duties(*s, messages.Fence{}); len(start) != 1 {
+		t.Fatalf("start = %v", start)
+	}
+	// The worker stopped the unit, heard nothing of its release, and bids again.
+	if start, _ := read.duties(*s, read.Fence); len(start) != 0 {
+		t.Errorf("started %v on the old fence", start)
+	}
+	next, _ := read.amend(*s)
+	if start, _ := next.duties(*s, read.Fence); len(start) != 1 {
+		t.Errorf("start = %v", start)
+	}
+}
+
 func TestFencesRiseWhenTheTableIsLostAndTheClockIsBehind(t *testing.T) {
 	seen := messages.Fence{Epoch: time.Now().Add(time.Hour).UnixMilli(), Revision: 900}
 	s := newModel().add(worlds(1, true))

@@ -1,81 +1,86 @@
+//go:build unix
+
 package nats_test
 
 import (
 	"fmt"
-	"sync/atomic"
+	"io"
+	"os"
+	"os/exec"
+	"syscall"
 	"testing"
 	"time"
 
-	"github.com/nats-io/nats.go"
-
-	"github.com/landfall-rtp/landfall/actors/placement"
-	"github.com/landfall-rtp/landfall/messages"
+	"github.com/nats-io/nats.go/jetstream"
 )
 
-type worker struct {
-	*placement.Member
-	running, revoked atomic.Int64
-}
-
-func join(t testing.TB, nc *nats.Conn, replicas, units int) *worker {
-	w := new(worker)
-	var err error
-	w.Member, err = placement.Join(t.Context(), nc, placement.Options{
-		Replicas: replicas,
-		Granted:  func(placement.Unit, messages.Fence) { w.running.Add(1) },
-		Revoked:  func(placement.Unit) { w.running.Add(-1); w.revoked.Add(1) },
-	})
-	check(t, err)
-	bids := make([]placement.Bid, units)
-	for i := range bids {
-		bids[i] = placement.Bid{Unit: placement.Unit{Server: fmt.Sprint("server", i), World: "world"}, Readable: true}
-	}
-	w.Offer(bids)
-	return w
-}
-
-func (w *worker) await(t testing.TB, units int64) {
-	t.Helper()
-	for deadline := time.Now().Add(time.Minute); w.running.Load() != units; time.Sleep(time.Millisecond) {
-		if time.Now().After(deadline) {
-			t.Fatalf("the worker runs %d units, want %d", w.running.Load(), units)
-		}
-	}
-}
+const serverDirEnv = "NATS_TEST_SERVER_DIR"
 
 // BenchmarkClusterHandover times how long half of 400 units go unserved on the
-// shipped cluster, and counts the units that the surviving worker loses meanwhile.
+// shipped cluster, and counts the units that the surviving worker loses
+// meanwhile. It runs itself again as each NATS server.
 func BenchmarkClusterHandover(b *testing.B) {
-	for name, fault := range map[string]func(*testing.B, network, *worker, *nats.Conn){
-		"leave": func(b *testing.B, _ network, w *worker, _ *nats.Conn) { check(b, w.Leave(b.Context())) },
-		"kill":  func(_ *testing.B, _ network, _ *worker, nc *nats.Conn) { nc.Close() },
-		"kill and stop the leading server": func(b *testing.B, n network, _ *worker, nc *nats.Conn) {
-			nc.Close()
-			for _, s := range n.servers {
-				if s.JetStreamIsStreamLeader("LANDFALL", "KV_landfall-leases") {
-					s.Shutdown()
-					return
-				}
-			}
-			b.Fatal("the leases have no leader")
-		},
-	} {
-		b.Run(name, func(b *testing.B) {
-			var disturbed int64
-			for b.Loop() {
-				b.StopTimer()
-				n := cluster(b)
-				nc := n.connect(b, "worker")
-				stays, goes := join(b, n.connect(b, "worker"), 3, 400), join(b, nc, 3, 400)
-				goes.await(b, 200)
-				stays.await(b, 200)
-				stays.revoked.Store(0)
-				b.StartTimer()
-				fault(b, n, goes, nc)
-				stays.await(b, 400)
-				disturbed += stays.revoked.Load()
-			}
-			b.ReportMetric(float64(disturbed), "disturbed")
-		})
+	if dir := os.Getenv(serverDirEnv); dir != "" {
+		fmt.Fprintln(os.NewFile(3, "url"), run(b, "cluster.conf", dir))
+		_, _ = io.Copy(io.Discard, os.Stdin)
+		return
 	}
+	b.Run("leave", func(b *testing.B) { handover(b, true, nil) })
+	b.Run("kill", func(b *testing.B) { handover(b, false, nil) })
+	b.Run("kill, and kill the leader", func(b *testing.B) { handover(b, false, syscall.SIGKILL) })
+	b.Run("kill, and freeze the leader", func(b *testing.B) { handover(b, false, syscall.SIGSTOP) })
+}
+
+func handover(b *testing.B, clean bool, toLeader os.Signal) {
+	var worst time.Duration
+	var disturbed int64
+	for b.Loop() {
+		b.StopTimer()
+		servers := map[string]*os.Process{}
+		n := clusterOf(b, func() (url string) {
+			servers[os.Getenv("NATS_NAME")], url = spawn(b)
+			return url
+		})
+		own, other := n.connect(b, "worker"), n.connect(b, "worker")
+		stays, goes := join(b, own, 3, 400), join(b, other, 3, 400)
+		goes.await(b, 200)
+		stays.await(b, 200)
+		stays.revoked.Store(0)
+		leader := must(must(jetstream.New(own)).Stream(b.Context(), "KV_landfall-leases")).CachedInfo().Cluster.Leader
+
+		b.StartTimer()
+		start := time.Now()
+		if clean {
+			check(b, goes.Leave(b.Context()))
+		}
+		other.Close()
+		if toLeader != nil {
+			check(b, servers[leader].Signal(toLeader))
+		}
+		stays.await(b, 400)
+		worst, disturbed = max(worst, time.Since(start)), disturbed+stays.revoked.Load()
+		own.Close()
+		for _, s := range servers {
+			_ = s.Kill()
+		}
+	}
+	b.ReportMetric(worst.Seconds(), "worst-s")
+	b.ReportMetric(float64(disturbed), "disturbed")
+}
+
+func spawn(b *testing.B) (_ *os.Process, url string) {
+	r, w, err := os.Pipe()
+	check(b, err)
+	defer r.Close()
+	cmd := exec.Command(os.Args[0], "-test.run=^$", "-test.bench=^BenchmarkClusterHandover$")
+	cmd.Env, cmd.ExtraFiles = append(os.Environ(), serverDirEnv+"="+b.TempDir()), []*os.File{w}
+	must(cmd.StdinPipe())
+	check(b, cmd.Start())
+	w.Close()
+	b.Cleanup(func() {
+		_ = cmd.Process.Kill()
+		_ = cmd.Wait()
+	})
+	must(fmt.Fscanln(r, &url))
+	return cmd.Process, url
 }

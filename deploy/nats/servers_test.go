@@ -27,10 +27,7 @@ var passwordVariables = map[string]string{
 func password(user string) string { return fmt.Sprintf("p%x", user) }
 
 // network is a running NATS, and how each user logs in to it.
-type network struct {
-	servers []*server.Server
-	login   func(user string) bus.Options
-}
+type network struct{ login func(user string) bus.Options }
 
 func must[T any](v T, err error) T {
 	if err != nil {
@@ -52,12 +49,13 @@ func setPasswords(t testing.TB) {
 	}
 }
 
-// run starts a server with a free port and a folder of its own.
-func run(t testing.TB, opts *server.Options) *server.Server {
+// run starts a server on a free port, and returns its URL.
+func run(t testing.TB, config, dir string) string {
+	opts := must(server.ProcessConfigFile(config))
 	if opts.Host != "127.0.0.1" {
 		t.Fatalf("the server would listen on %q", opts.Host)
 	}
-	opts.Port, opts.StoreDir, opts.NoSigs = server.RANDOM_PORT, t.TempDir(), true
+	opts.Port, opts.StoreDir, opts.NoSigs = server.RANDOM_PORT, dir, true
 	s := must(server.NewServer(opts))
 	s.Start()
 	t.Cleanup(func() {
@@ -67,25 +65,26 @@ func run(t testing.TB, opts *server.Options) *server.Server {
 	if !s.ReadyForConnections(time.Minute) {
 		t.Fatal("the server did not start")
 	}
-	return s
+	return s.ClientURL()
 }
 
-func shipped(servers ...*server.Server) network {
-	var urls []string
-	for _, s := range servers {
-		urls = append(urls, s.ClientURL())
-	}
-	return network{servers, func(user string) bus.Options {
-		return bus.Options{URL: strings.Join(urls, ","), User: user, Password: password(user), Replicas: len(servers)}
+func shipped(urls ...string) network {
+	return network{func(user string) bus.Options {
+		return bus.Options{URL: strings.Join(urls, ","), User: user, Password: password(user), Replicas: len(urls)}
 	}}
 }
 
 func single(t testing.TB) network {
 	setPasswords(t)
-	return shipped(run(t, must(server.ProcessConfigFile("server.conf"))))
+	return shipped(run(t, "server.conf", t.TempDir()))
 }
 
 func cluster(t testing.TB) network {
+	return clusterOf(t, func() string { return run(t, "cluster.conf", t.TempDir()) })
+}
+
+// clusterOf calls start three times, each with one server's environment.
+func clusterOf(t testing.TB, start func() (url string)) network {
 	setPasswords(t)
 	t.Setenv("NATS_ROUTE_PASSWORD", password("route"))
 	t.Setenv("NATS_LISTEN", "127.0.0.1:4222")
@@ -95,16 +94,15 @@ func cluster(t testing.TB) network {
 		ports[i] = must(net.Listen("tcp", "127.0.0.1:0"))
 	}
 	route := func(i int) string { return fmt.Sprintf("nats://route:%s@%s", password("route"), ports[i%3].Addr()) }
-	var servers []*server.Server
+	var urls []string
 	for i, port := range ports {
 		t.Setenv("NATS_NAME", fmt.Sprint("nats", i+1))
 		t.Setenv("NATS_CLUSTER_LISTEN", port.Addr().String())
 		t.Setenv("NATS_ROUTES", fmt.Sprintf("[%s, %s]", route(i+1), route(i+2)))
-		opts := must(server.ProcessConfigFile("cluster.conf"))
 		port.Close()
-		servers = append(servers, run(t, opts))
+		urls = append(urls, start())
 	}
-	return shipped(servers...)
+	return shipped(urls...)
 }
 
 func embedded(t testing.TB) network {
