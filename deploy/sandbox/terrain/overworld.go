@@ -52,7 +52,7 @@ var climates = [3][3]string{
 }
 
 // inland is zero at the coast and negative at sea. 40% of the noise is under the constant.
-func (o overworld) inland(x, z float64) float64 { return o.land.rough(x, z, 800) - 0.447 }
+func (o overworld) inland(x, z float64) float64 { return o.land.rough(x, z, 800) - 0.459 }
 
 // bank is under 1 within a river, and grows with the distance from it.
 func (o overworld) bank(x, z float64) float64 { return math.Abs(o.rivers.rough(x, z, 600)-0.5) / 0.01 }
@@ -94,11 +94,11 @@ func (o overworld) Generate(at coord.Chunk, h voxel.Heights) *voxel.Chunk {
 	base := slices.Min(ground[:]) - 3
 	c.Layer(h.MinY, base, stone)
 	c.Layer(h.MinY, h.MinY, bedrock)
-	c.Layer(base+1, seaLevel, water)
 	for column, y := range ground {
 		x, z, cover := column&15, column>>4, &cells[cellOf(column)]
 		c.Fill(x, z, base+1, y-1, cover.under)
 		c.Set(x, y, z, cover.top)
+		c.Fill(x, z, y+1, seaLevel, water)
 	}
 
 	dice := o.decor.dice(at)
