@@ -66,16 +66,16 @@ func (c referenceCells) names(count, minBits int) []string {
 }
 
 func TestEveryCellMatchesGoMC(t *testing.T) {
-	stride := 71
+	stride, worlds := 71, [][2]string{
+		{"synthetic-26.3-palette", "overworld"}, {"vanilla-1.18.1", "overworld"}, {"paper-26.1", "overworld"},
+		{"vanilla-layout-26.2", "the_nether"}, {"vanilla-layout-26.2", "the_end"}, {"terralith-upgraded-1.21", "overworld"},
+		{"bukkit-1.20.4", "overworld"}, {"ocean-1.21.11", "overworld"}, {"vanilla-1.19.4", "overworld"},
+	}
 	if testing.Short() {
-		stride = 499
+		stride, worlds = 1999, worlds[:3]
 	}
 	var v chunk.View // reused, as the pool reuses it
-	for _, w := range [][2]string{
-		{"paper-26.1", "overworld"}, {"vanilla-layout-26.2", "the_nether"}, {"vanilla-layout-26.2", "the_end"},
-		{"terralith-upgraded-1.21", "overworld"}, {"bukkit-1.20.4", "overworld"}, {"ocean-1.21.11", "overworld"},
-		{"vanilla-1.19.4", "overworld"}, {"vanilla-1.18.1", "overworld"}, {"synthetic-26.3-palette", "overworld"},
-	} {
+	for _, w := range worlds {
 		folder := must(worlddir.Find(shared.Path(t, "worlds", w[0]), w[1])).Folder
 		seen := 0
 		for _, bin := range must(mca.Bins(folder)) {

@@ -118,9 +118,9 @@ func TestCompile(t *testing.T) {
 }
 
 func TestCausesKeepTheirNumbers(t *testing.T) {
-	var words []safety.Cause
+	var words []string
 	for c := range safety.Cause(15) {
-		words = append(words, c)
+		words = append(words, c.String())
 	}
 	const want = "[safe biome outside water lava void hazard floor blocked height roof unknown inhabited edge unfinished]"
 	if got := fmt.Sprint(words); got != want {

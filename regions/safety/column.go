@@ -47,12 +47,13 @@ func (t *terrain) land(x, z int) landing {
 // landUnderRoof takes the tallest safe cavity of a column, which is the open
 // cavern sooner than a pocket in the rock.
 func (t *terrain) landUnderRoof(x, z int) landing {
-	y, block := t.descend(x, t.top, z, isClear)
+	y, _ := t.descend(x, t.top, z, isClear)
 	if y < t.bottom {
 		return landing{cause: CauseVoid}
 	}
 	best, bestHeight := landing{cause: CauseBlocked}, 0
 	for {
+		var block traits
 		if y, block = t.descend(x, y, z, isRock); y < t.bottom {
 			return best
 		}

@@ -114,6 +114,10 @@ func TestOpenSky(t *testing.T) {
 }
 
 func TestNeighbours(t *testing.T) {
+	places := [][2]int{{2, 0}, {-1, -1}, {0, -1}, {1, -1}, {-1, 0}, {1, 0}, {-1, 1}, {0, 1}, {1, 1}}
+	if testing.Short() {
+		places = places[:2]
+	}
 	for _, c := range []struct {
 		block    string
 		from, to int // the heights at which it spoils feet at y 64
@@ -126,7 +130,7 @@ func TestNeighbours(t *testing.T) {
 		{"campfire[lit=false]", 1, 0, ""},
 		{"water", 1, 0, ""},
 	} {
-		for _, at := range [][2]int{{-1, -1}, {0, -1}, {1, -1}, {-1, 0}, {1, 0}, {-1, 1}, {0, 1}, {1, 1}, {2, 0}} {
+		for _, at := range places {
 			for _, y := range []int{61, 62, 63, 64, 66, 67, 69, 70} {
 				want := "y 64"
 				if c.from <= y && y <= c.to && at[0] < 2 {

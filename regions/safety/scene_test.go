@@ -1,6 +1,7 @@
 package safety_test
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -35,7 +36,7 @@ func newScene(bottom, top int, biome string) *scene {
 
 // field has its grass at y 63, so that a spot spans two sections.
 func field() *scene {
-	return newScene(48, 95, "plains").fill(48, 62, "stone").fill(63, 63, "grass_block[snowy=false]")
+	return newScene(48, 79, "plains").fill(48, 62, "stone").fill(63, 63, "grass_block[snowy=false]")
 }
 
 // cavern is a Nether with one cavity, from y 40 to 59.
@@ -60,15 +61,17 @@ func (s *scene) stack(dx, y, dz int, states string) *scene {
 }
 
 func (s *scene) view() *chunk.View {
-	live := sample(s.bottom, s.top, func(x, y, z int) string {
-		if state, ok := s.blocks[[3]int{x, y, z}]; ok {
-			return state
-		}
-		if state, ok := s.strata[y]; ok {
-			return state
-		}
-		return "air"
-	}, s.biome)
+	height := s.top - s.bottom + 1
+	column := make([]string, height)
+	for i := range column {
+		column[i] = cmp.Or(s.strata[s.bottom+i], "air")
+	}
+	cells := slices.Repeat(column, 256)
+	cell := func(x, y, z int) *string { return &cells[(z*16+x)*height+y-s.bottom] }
+	for at, state := range s.blocks {
+		*cell(at[0], at[1], at[2]) = state
+	}
+	live := sample(s.bottom, s.top, func(x, y, z int) string { return *cell(x, y, z) }, s.biome)
 	live.InhabitedTicks = s.inhabited
 	return must(chunk.FromSample(here, live))
 }
@@ -78,12 +81,15 @@ func sample(bottom, top int, block, biome func(x, y, z int) string) *messages.Sa
 	grid := func(step int, at func(x, y, z int) string) (g messages.Grid) {
 		for z := 0; z < 16; z += step {
 			for x := 0; x < 16; x += step {
-				for y := bottom; y <= top; y += step {
-					name := at(x, y, z)
+				for y := bottom; y <= top; {
+					name, length := at(x, y, z), 0
+					for ; y <= top && at(x, y, z) == name; y += step {
+						length++
+					}
 					if !slices.Contains(g.Palette, name) {
 						g.Palette = append(g.Palette, name)
 					}
-					g.AppendRun(1, slices.Index(g.Palette, name))
+					g.AppendRun(length, slices.Index(g.Palette, name))
 				}
 			}
 		}

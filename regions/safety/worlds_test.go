@@ -17,9 +17,9 @@ import (
 
 var realWorlds = []struct{ name, dimension string }{
 	{"paper-26.1", "overworld"},
-	{"vanilla-layout-26.2", "overworld"},
 	{"vanilla-layout-26.2", "the_nether"},
 	{"vanilla-layout-26.2", "the_end"},
+	{"vanilla-layout-26.2", "overworld"},
 	{"bukkit-1.20.4", "overworld"},
 	{"bukkit-1.20.4", "the_nether"},
 	{"bukkit-1.20.4", "the_end"},
@@ -62,10 +62,11 @@ func fullChunks(t testing.TB, name, dimension string, stride int) (w safety.Worl
 
 // eachRealWorld runs a test on some of the chunks of each sample world.
 func eachRealWorld(t *testing.T, stride int, test func(*testing.T, safety.World, []*chunk.View)) {
+	worlds := realWorlds
 	if testing.Short() {
-		stride = min(stride*10+1, 29)
+		worlds, stride = worlds[:3], 199
 	}
-	for _, w := range realWorlds {
+	for _, w := range worlds {
 		t.Run(w.name+"/"+w.dimension, func(t *testing.T) {
 			world, chunks := fullChunks(t, w.name, w.dimension, stride)
 			views := make([]*chunk.View, len(chunks))
@@ -82,9 +83,6 @@ func TestFileAndSampleAgree(t *testing.T) {
 	eachRealWorld(t, 19, func(t *testing.T, w safety.World, views []*chunk.View) {
 		e := must(safety.Compile(safety.DefaultRules(), w, nil))
 		for i, file := range views {
-			if testing.Short() && i >= 4 {
-				break
-			}
 			bottom, top := int(w.MinY), int(w.MaxY)
 			if !e.Whole() {
 				bottom, top = trim(file, bottom)
@@ -195,6 +193,9 @@ func TestBuiltinTableKnowsRealWorlds(t *testing.T) {
 
 // A rule that is too strict is safe, and so passes every other test.
 func TestRealWorldsHaveSafeGround(t *testing.T) {
+	if testing.Short() {
+		t.Skip("a share needs many chunks")
+	}
 	for _, c := range []struct {
 		name, dimension string
 		least, most     int // percent of chunks

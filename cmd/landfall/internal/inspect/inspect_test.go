@@ -100,7 +100,7 @@ func readTable(t *testing.T, path string) map[string][][]string {
 	}
 	byDimension := map[string][][]string{}
 	for i, row := range rows[1:] {
-		if !testing.Short() || i%16 == 0 {
+		if !testing.Short() || i%97 == 0 {
 			byDimension[row[0]] = append(byDimension[row[0]], row)
 		}
 	}
