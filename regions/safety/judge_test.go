@@ -8,18 +8,14 @@ import (
 	"sync"
 	"testing"
 
-	"pgregory.net/rapid"
-
 	"github.com/landfall-rtp/landfall/anvilpool/chunk"
 	"github.com/landfall-rtp/landfall/messages/coord"
 	"github.com/landfall-rtp/landfall/regions/safety"
 )
 
-type failer interface{ Fatalf(string, ...any) }
-
 // checkJudge holds Judge, which stops early and skips columns, to what Explain
 // says of every column.
-func checkJudge(t failer, e *safety.Engine, v *chunk.View, q safety.Query) {
+func checkJudge(t *testing.T, e *safety.Engine, v *chunk.View, q safety.Query) {
 	var counts [safety.Causes]int
 	var biomes []string
 	wanted := map[coord.Column]safety.Spot{}
@@ -64,14 +60,21 @@ func TestJudgeAgreesWithEveryColumnOfRealChunks(t *testing.T) {
 func TestJudgeAgreesWithEveryColumnOfAnyChunk(t *testing.T) {
 	blocks := strings.Fields("stone stone sand water lava oak_leaves oak_fence snow cactus bedrock other:what")
 	biomes := []string{"minecraft:ocean", "minecraft:plains", "minecraft:desert", "minecraft:lush_caves"}
-	rapid.Check(t, func(t *rapid.T) {
-		r := rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "seed"), 0))
+	scenes := 500
+	if testing.Short() {
+		scenes = 50
+	}
+	r := rand.New(rand.NewPCG(1, 2))
+	for range scenes {
 		s := newScene(0, 15+16*r.IntN(3), "")
 		s.fill(0, r.IntN(s.top+2)-1, blocks[r.IntN(4)])
 		for range r.IntN(1 << r.IntN(11)) {
 			s.stack(r.IntN(16)-8, r.IntN(s.top+1), r.IntN(16)-8, append(blocks, "air")[r.IntN(len(blocks)+1)])
 		}
-		usual, odd := biomes[r.IntN(2)], map[[3]int]string{}
+		for range r.IntN(3) { // a peak, which leaves the rest of the ground in a lower section
+			s.stack(r.IntN(14)-7, s.top-r.IntN(8), r.IntN(14)-7, "stone")
+		}
+		usual, odd := [3]int{r.IntN(3), r.IntN(2), r.IntN(2)}, map[[3]int]string{}
 		for range r.IntN(1 << r.IntN(7)) {
 			odd[[3]int{r.IntN(4), r.IntN(s.top/4 + 1), r.IntN(4)}] = biomes[r.IntN(len(biomes))]
 		}
@@ -79,7 +82,7 @@ func TestJudgeAgreesWithEveryColumnOfAnyChunk(t *testing.T) {
 			if name, ok := odd[[3]int{x / 4, y / 4, z / 4}]; ok {
 				return name
 			}
-			return usual
+			return biomes[usual[y/16]]
 		}
 
 		q := safety.Query{Column: here.Column(r.IntN(16), r.IntN(16)), Salt: r.Uint64()}
@@ -91,7 +94,7 @@ func TestJudgeAgreesWithEveryColumnOfAnyChunk(t *testing.T) {
 		}
 		w := []safety.World{overworld, overworld, nether}[r.IntN(3)]
 		checkJudge(t, must(safety.Compile(safety.DefaultRules(), w, nil)), s.view(), q)
-	})
+	}
 }
 
 func TestSaltPicksEvenlyAmongSafeColumns(t *testing.T) {
