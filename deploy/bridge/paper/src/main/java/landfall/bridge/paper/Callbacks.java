@@ -16,6 +16,9 @@ import org.bukkit.plugin.Plugin;
 /**
  * The one door by which code is handed to the server. Nothing that passes it can throw into a tick, which on Folia
  * would stop the server.
+ *
+ * <p>The server disables a plugin before telling it, and from then on throws at each new task. Here such a task is
+ * dropped quietly, like those that were already waiting.
  */
 final class Callbacks implements Listener {
     private static final long QUIET_NANOS = TimeUnit.SECONDS.toNanos(30);
@@ -62,18 +65,23 @@ final class Callbacks implements Listener {
 
     /** Runs a task on the global thread, on a later tick. */
     void global(Runnable task) {
-        server.getGlobalRegionScheduler().execute(plugin, () -> run(TASK, task));
+        if (plugin.isEnabled()) {
+            server.getGlobalRegionScheduler().execute(plugin, () -> run(TASK, task));
+        }
     }
 
     /** Runs a task on a chunk's thread, on a later tick. */
     void at(World world, int chunkX, int chunkZ, Runnable task) {
-        server.getRegionScheduler().execute(plugin, world, chunkX, chunkZ, () -> run(TASK, task));
+        if (plugin.isEnabled()) {
+            server.getRegionScheduler().execute(plugin, world, chunkX, chunkZ, () -> run(TASK, task));
+        }
     }
 
     /** Runs a task on an entity's thread, on a later tick, or else runs gone. */
     void with(Entity entity, Runnable task, Runnable gone) {
-        if (!entity.getScheduler().execute(plugin, () -> run(TASK, task), () -> run(TASK, gone), 1)) {
-            run(TASK, gone);
+        Runnable retired = () -> run(TASK, gone);
+        if (!plugin.isEnabled() || !entity.getScheduler().execute(plugin, () -> run(TASK, task), retired, 1)) {
+            retired.run();
         }
     }
 

@@ -70,7 +70,7 @@ class HooksTest extends ServerCase {
     }
 
     @Test
-    void vaultFindsALateEconomyAndNeverOverdraws() {
+    void vaultFindsAnEconomyThatRegistersLate() {
         server.plugins.install("Vault");
         enable();
         assertTrue(platform.economy().isEmpty());
@@ -79,6 +79,7 @@ class HooksTest extends ServerCase {
         assertEquals("$25", economy.format(25));
         server.threads.as(Threads.GLOBAL, () -> {
             assertTrue(economy.withdraw(ID, 25));
+            assertFalse(economy.has(ID, 25));
             assertFalse(economy.withdraw(ID, 25));
             assertTrue(economy.deposit(ID, 10));
         });

@@ -25,9 +25,7 @@ record VaultHook(Server server, Economy vault) implements landfall.bridge.platfo
 
     @Override
     public boolean withdraw(UUID player, double amount) {
-        // Some economies let a withdrawal run into debt.
-        return has(player, amount)
-                && vault.withdrawPlayer(server.getOfflinePlayer(player), amount).transactionSuccess();
+        return vault.withdrawPlayer(server.getOfflinePlayer(player), amount).transactionSuccess();
     }
 
     @Override

@@ -5,7 +5,7 @@ import net.milkbowl.vault.economy.EconomyResponse;
 import org.bukkit.OfflinePlayer;
 import org.bukkit.plugin.ServicePriority;
 
-/** One purse for everyone, in an economy that allows debt and colours its amounts. */
+/** One purse for everyone, in an economy that colours its amounts. */
 public final class FakeEconomy implements Economy {
     public volatile double balance;
     private final Threads threads;
@@ -35,7 +35,7 @@ public final class FakeEconomy implements Economy {
 
     @Override
     public EconomyResponse withdrawPlayer(OfflinePlayer player, double amount) {
-        return depositPlayer(player, -amount);
+        return has(player, amount) ? depositPlayer(player, -amount) : new EconomyResponse(false);
     }
 
     @Override

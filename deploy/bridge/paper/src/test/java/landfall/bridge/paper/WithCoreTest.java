@@ -1,0 +1,308 @@
+package landfall.bridge.paper;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertNotNull;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import com.google.gson.JsonObject;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
+import landfall.bridge.Bridge;
+import landfall.bridge.api.Destination;
+import landfall.bridge.api.Landfall;
+import landfall.bridge.api.TeleportResult;
+import landfall.bridge.paper.event.ArrivalEvent;
+import landfall.bridge.paper.event.LandingEvent;
+import landfall.bridge.paper.fake.FakeClaims;
+import landfall.bridge.paper.fake.FakeEconomy;
+import landfall.bridge.paper.fake.FakePlayer;
+import landfall.bridge.paper.fake.FakeWorld.Pos;
+import landfall.bridge.paper.fake.Threads;
+import org.bukkit.Location;
+import org.bukkit.event.entity.EntityDamageEvent.DamageCause;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+/** The adapter and the real core together, so that the core's own calls are held to the server's rules. */
+class WithCoreTest extends ServerCase {
+    private static final int X = -8005;
+    private static final int Z = 3003;
+    private static final Pos CHUNK = new Pos(X >> 4, Z >> 4);
+
+    private ScriptedWorker worker;
+    private Bridge bridge;
+    private FakeEconomy bank;
+
+    @BeforeEach
+    void prepare() {
+        server.plugins.install("Vault");
+        bank = FakeEconomy.register(server, 100);
+        world.generated.add(CHUNK);
+    }
+
+    @Test
+    void announcesTheServer() throws IOException {
+        Files.createDirectories(root.resolve("world/region"));
+        server.join("Alex", 0, 0);
+        world.load(0, 0);
+        start("", "");
+        JsonObject announced = next("hello").getAsJsonArray("worlds").get(0).getAsJsonObject();
+        assertEquals(text(announced, "marker"), Files.readString(root.resolve("world/region/landfall.id")).strip());
+        until(() -> worker.reports("resident").stream().anyMatch(report -> report.toString().contains("\"AQAA")));
+        until(() -> worker.reports("heartbeat").stream()
+                .anyMatch(beat -> beat.getAsJsonObject("tick").get("mspt").getAsDouble() == 5));
+    }
+
+    @Test
+    void aTeleportWithEverything() {
+        start(", 'price': 25, 'invulnerableMs': 60000, 'title': '<green><region>', 'subtitle': '<x>',"
+                + " 'sound': 'minecraft:block.bell.use', 'commands': ['give <player> bread']", "");
+        List<Double> arrivals = new ArrayList<>();
+        server.plugins.listen(ArrivalEvent.class, event -> arrivals.add(event.getPlayer().getLocation().getX()));
+        FakePlayer alex = server.join("Alex", 0, 0);
+        alex.riding = true;
+        alex.fallDistance = 30;
+
+        move(rtp(alex));
+        assertEquals("arrived", text(next("outcome"), "outcome"));
+        until(() -> !server.commands.isEmpty() && !arrivals.isEmpty() && alex.heard.contains("title: wild / " + X));
+        assertEquals(List.of(X + 0.5), arrivals);
+        assertEquals(List.of("give Alex bread"), server.commands);
+        assertTrue(alex.heard.contains("sound: minecraft:block.bell.use"));
+        assertEquals(75, bank.balance);
+        assertEquals(0, alex.fallDistance);
+        assertFalse(alex.hurt(DamageCause.FALL, 5));
+        until(world.tickets::isEmpty);
+    }
+
+    @Test
+    void aGeneratedSampleServesItsMoveWithOneLoad() {
+        world.generated.clear();
+        start("", "");
+        FakePlayer alex = server.join("Alex", 0, 0);
+        String request = rtp(alex);
+        worker.asOwner("chunk", chunk("'permit': 'g'"));
+        until(() -> world.loads.get() == 1);
+        // The sample is made off the tick, so time stands still for it.
+        await(() -> !worker.reports("completion").isEmpty(), () -> { });
+        assertTrue(next("completion").toString().contains("minecraft:grass_block[snowy=false]"));
+        server.tick(5);
+        assertTrue(world.isLoaded(CHUNK.x(), CHUNK.z()));
+        assertEquals(1, world.loads.get());
+        assertEquals(Set.of(CHUNK), world.generated);
+
+        move(request);
+        assertEquals("arrived", text(next("outcome"), "outcome"));
+    }
+
+    @Test
+    void aPinIsARealTicketUntilItIsReleased() {
+        start("", "");
+        worker.asOwner("chunk", chunk("'permit': 'g', 'pin': true"));
+        assertEquals("ok", text(next("completion"), "status"));
+        assertEquals(Set.of(CHUNK), world.tickets);
+        assertTrue(api().isReserved(OVERWORLD, CHUNK.x(), CHUNK.z()));
+        worker.asOwner("release", "'reservations': ['v']");
+        until(world.tickets::isEmpty);
+    }
+
+    @Test
+    void theLiveWorldHasTheLastWord() {
+        List<String> claims = new ArrayList<>();
+        FakeClaims.griefPrevention(server, at -> claims.getFirst().equals("claimed"));
+        server.plugins.listen(LandingEvent.class, event -> event.setCancelled(claims.contains("cancelled")));
+        start(", 'price': 25", "");
+        FakePlayer alex = server.join("Alex", 0, 0);
+        String request = rtp(alex);
+
+        assertEquals("vetoed", refusal(request), "the hook throws");
+        assertFalse(takeFaults().isEmpty());
+        claims.add("claimed");
+        assertEquals("vetoed", refusal(request));
+        claims.set(0, "cancelled");
+        assertEquals("vetoed", refusal(request));
+        claims.set(0, "free");
+        world.borderSize = 1000;
+        assertEquals("vetoed", refusal(request));
+        world.borderSize = 60_000;
+        world.placed.put(List.of(X + 1, 64, Z), "minecraft:lava[level=0]");
+        assertEquals("changed", refusal(request));
+        assertEquals(100, bank.balance);
+        assertEquals(0, alex.teleports);
+
+        world.placed.clear();
+        move(request);
+        assertEquals("arrived", text(next("outcome"), "outcome"));
+    }
+
+    @Test
+    void aStepOrABlowCancelsTheWarmUpAndAQuitEndsIt() {
+        start(", 'price': 25, 'warmupMs': 60000, 'cancelOnMove': true, 'cancelOnDamage': true", "");
+        FakePlayer alex = server.join("Alex", 0, 0);
+        rtp(alex);
+        alex.location = new Location(world, 4.5, 64, 0.5);
+        assertEquals("moved", text(next("outcome"), "reason"));
+        rtp(alex);
+        alex.hurt(DamageCause.FALL, 1);
+        assertEquals("damaged", text(next("outcome"), "reason"));
+        move(rtp(alex));
+        alex.quit();
+        assertEquals("quit", text(next("outcome"), "reason"));
+        assertEquals(100, bank.balance);
+        until(world.tickets::isEmpty);
+    }
+
+    @Test
+    void aRefusedTeleportCostsNothing() {
+        start(", 'price': 25", "");
+        FakePlayer alex = server.join("Alex", 0, 0);
+        String request = rtp(alex);
+        alex.die();
+        move(request);
+        assertEquals("move-refused", text(next("outcome"), "reason"));
+        until(() -> bank.balance == 100);
+    }
+
+    @Test
+    void movesOnFirstJoinAndOnRespawnButNotFromABed() {
+        start("", ", 'firstJoin': 'wild', 'respawn': 'wild'");
+        FakePlayer sam = new FakePlayer(server, "Sam", new Location(world, 0.5, 64, 0.5));
+        sam.newcomer = true;
+        server.join(sam);
+        move(text(next("request"), "request"));
+        assertEquals("arrived", text(next("outcome"), "outcome"));
+
+        FakePlayer sleeper = server.join("Alex", 0, 0);
+        sleeper.respawnPoint = sleeper.location;
+        worker.reports("request").clear();
+        for (FakePlayer player : List.of(sleeper, sam)) {
+            player.die();
+            player.respawn();
+            server.tick(3);
+        }
+        JsonObject request = next("request");
+        assertEquals("Sam", text(request.getAsJsonObject("player"), "name"));
+        move(text(request, "request"));
+        until(() -> sam.teleports == 2);
+    }
+
+    @Test
+    void sendsAPlayerThroughTheProxy() {
+        start(", 'routed': true", "");
+        FakePlayer alex = server.join("Alex", 0, 0);
+        server.threads.as(alex.owner(), () -> adapter.command(alex));
+        worker.send("routed", "'request': '" + text(next("route"), "request") + "', 'server': 'mine'");
+        until(() -> !alex.toProxy.isEmpty());
+        assertEquals("\0\7Connect\0\4mine", new String(alex.toProxy.getFirst(), StandardCharsets.UTF_8));
+    }
+
+    @Test
+    void anotherPluginOrTheConsoleCanTeleportAPlayer() {
+        start(", 'price': 25", "");
+        FakePlayer alex = server.join("Alex", 0, 0);
+        CompletableFuture<TeleportResult> result = api().teleport(alex.getUniqueId(), Destination.DEFAULT);
+        move(text(next("request"), "request"));
+        until(result::isDone);
+        assertEquals(X, result.join().landing().orElseThrow().x());
+
+        worker.reports("request").clear();
+        server.threads.as(Threads.GLOBAL, () -> adapter.command(server.console, "player=Alex"));
+        move(text(next("request"), "request"));
+        until(() -> alex.teleports == 2);
+        assertEquals(100, bank.balance);
+    }
+
+    @Test
+    void stopsQuietlyWithAPinHeldAndARequestOpen() {
+        start(", 'price': 25", "");
+        FakePlayer alex = server.join("Alex", 0, 0);
+        rtp(alex);
+        worker.asOwner("chunk", chunk("'permit': 'g', 'pin': true"));
+        next("completion");
+        disable();
+        assertEquals(Set.of(), world.tickets);
+        assertEquals("shutdown", text(next("outcome"), "reason"));
+        assertEquals(100, bank.balance);
+    }
+
+    @Test
+    void theSelfTestKeepsToTheRules() {
+        world.load(-1, 1);
+        start("", "");
+        FakePlayer alex = server.join("Alex", 0, 0);
+        alex.permissions.put("rtp.test", true);
+        server.threads.as(alex.owner(), () -> adapter.command(alex, "selftest"));
+        until(() -> alex.heard.stream().anyMatch(line -> line.contains("passed")));
+        assertTrue(alex.heard.getLast().contains(" 0 failed, 0 skipped"), alex.heard::toString);
+        until(world.tickets::isEmpty);
+    }
+
+    /** Starts a served bridge with one region, given more of the region's fields and more of the settings. */
+    private void start(String terms, String settings) {
+        worker = new ScriptedWorker("'regions': [{'name': 'wild', 'world': 'minecraft:overworld'" + terms + "}],"
+                + " 'defaults': {'minecraft:overworld': 'wild'}" + settings);
+        enable(started -> bridge = Bridge.start(
+                started, root.resolve("Landfall"), plugin.getLogger(), ScriptedWorker.SERVER, worker));
+        until(() -> "true".equals(bridge.placeholder(null, "ready")));
+    }
+
+    private Landfall api() {
+        return server.plugins.getRegistration(Landfall.class).getProvider();
+    }
+
+    private String rtp(FakePlayer player) {
+        worker.reports("request").clear();
+        server.threads.as(player.owner(), () -> adapter.command(player));
+        return text(next("request"), "request");
+    }
+
+    private void move(String request) {
+        worker.asOwner("move", "'request': '" + request + "', 'spot': {'x': " + X + ", 'y': 64, 'z': " + Z + "},"
+                + " 'floor': 'minecraft:grass_block', 'feet': 'minecraft:air', 'head': 'minecraft:air',"
+                + " 'biome': 'minecraft:plains', 'reservation': 'v'");
+    }
+
+    private String refusal(String request) {
+        move(request);
+        return text(next("completion"), "status");
+    }
+
+    private static String chunk(String fields) {
+        return "'chunk': {'x': " + CHUNK.x() + ", 'z': " + CHUNK.z() + "}, 'region': 'wild', 'reservation': 'v', "
+                + fields;
+    }
+
+    private JsonObject next(String kind) {
+        until(() -> !worker.reports(kind).isEmpty());
+        return worker.reports(kind).remove();
+    }
+
+    private static String text(JsonObject object, String field) {
+        assertNotNull(object.get(field), field + " in " + object);
+        return object.get(field).getAsString();
+    }
+
+    private void until(BooleanSupplier done) {
+        await(done, () -> server.tick(1));
+    }
+
+    /** The core has threads of its own, so this waits in real time. */
+    private void await(BooleanSupplier done, Runnable step) {
+        long deadline = System.nanoTime() + TimeUnit.SECONDS.toNanos(20);
+        while (!done.getAsBoolean()) {
+            assertEquals(List.of(), server.threads.violations);
+            assertTrue(System.nanoTime() < deadline, () -> "timed out, with these faults: " + takeFaults());
+            LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(1));
+            step.run();
+        }
+    }
+}
