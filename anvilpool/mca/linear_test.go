@@ -103,9 +103,13 @@ func TestAReplacedLinearFileIsNoticed(t *testing.T) {
 func TestAHarmedLinearFileIsNeverMisread(t *testing.T) {
 	nbt := mcatest.Noise(60)
 	chunks := map[int][]byte{here.Slot(): nbt}
+	step := 1
+	if testing.Short() {
+		step = 7
+	}
 	for _, whole := range [][]byte{mcatest.LinearV1(chunks), mcatest.LinearV2(2, chunks)} {
 		folder := t.TempDir()
-		for at := range whole {
+		for at := 0; at < len(whole); at += step {
 			harmed := bytes.Clone(whole)
 			harmed[at] ^= 0x14
 			for _, file := range [][]byte{harmed, whole[:at+1]} {
