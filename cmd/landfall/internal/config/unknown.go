@@ -16,7 +16,7 @@ var synonyms = map[string]string{
 }
 
 // enoughAdvice is the number of mistakes past which no time is spent on guesses.
-const enoughAdvice = 200
+const enoughAdvice = 100
 
 // unknown reports a key that its section lacks, with the likeliest cause.
 func (r *reader) unknown(keys section, in place, entry yamltext.Entry) {

@@ -178,6 +178,9 @@ func list(p *[]string, clean cleaner) value {
 		}
 		var texts []string
 		for _, item := range n.List() {
+			if len(r.mistakes) > enoughAdvice {
+				return
+			}
 			switch at := at.on(item.Line); item.Kind {
 			case yamltext.Null:
 				r.empty(at, `remove the empty entry or, if it is a tag, put it in quotes, as in "#minecraft:logs"`)

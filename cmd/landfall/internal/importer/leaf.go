@@ -40,7 +40,8 @@ func leafDefinitions(dir string) string {
 type leaf struct {
 	*job
 	config, economy, safety setting
-	blocks, biomes          setting
+	biomes                  setting
+	unsafe                  []string
 	// guessesUnits is set for the versions that may take a bare distance for blocks.
 	guessesUnits bool
 }
@@ -56,7 +57,8 @@ func readLeaf(j *job) {
 	l := &leaf{job: j, guessesUnits: definitions != ""}
 	l.config = j.open("config.yml", func(text string) string { return dashedList.ReplaceAllString(text, ":\n$1") })
 	l.economy, l.safety = j.open("economy.yml"), j.open("safety.yml")
-	l.blocks, l.biomes = newest("blocks.yml", l.safety), newest("biomes.yml", l.safety)
+	l.biomes = newest("biomes.yml", l.safety)
+	l.readBlocks(newest("blocks.yml", l.safety))
 	l.readTerms()
 	l.readPerformance(newest("performance.yml", j.open("performance.yml")))
 	for _, name := range yamlFiles(j.dir, definitions+"regions") {
@@ -161,7 +163,8 @@ func (l *leaf) readRegion(top setting) {
 		l.readShape(r, l.inherit(top, "shape"))
 	}
 	l.readVert(r, l.inherit(top, "vert"))
-	l.readLists(r, top)
+	l.readBiomes(r, top)
+	r.Safety.UnsafeBlocks = l.unsafe
 	r.CacheCap, r.ActiveChunkCap = count(l.inherit(top, "cacheCap"), r.CacheCap), count(l.inherit(top, "activeChunkCap"), r.ActiveChunkCap)
 
 	t := &r.Terms
@@ -217,14 +220,17 @@ func (l *leaf) readVert(r *region, vert setting) {
 	}
 }
 
-func (l *leaf) readLists(r *region, top setting) {
-	unsafe := l.blocks.get("unsafeBlocks")
-	if r.Safety.UnsafeBlocks = blocks(unsafe); len(r.Safety.UnsafeBlocks) > 0 {
+func (l *leaf) readBlocks(top setting) {
+	unsafe := top.get("unsafeBlocks")
+	if l.unsafe = blocks(unsafe); len(l.unsafe) > 0 {
 		unsafe.note("Landfall keeps one block away from these, whatever safetyRadius says")
 	}
-	if air := l.blocks.get("airBlocks"); air.given() {
+	if air := top.get("airBlocks"); air.given() {
 		air.note("not carried over: Landfall asks the server which blocks a player can stand in; add modded ones to safety.clearBlocks")
 	}
+}
+
+func (l *leaf) readBiomes(r *region, top setting) {
 	own := func(key string) setting {
 		if s := top.get(key); s.given() && !strings.HasPrefix(s.use().node.Text, "@") {
 			return s

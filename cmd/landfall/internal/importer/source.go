@@ -225,6 +225,11 @@ func (s setting) items() []setting {
 	if !s.use().given() {
 		return nil
 	}
+	const most = 1000
+	if len(s.node.Items) > most {
+		s.fail(fmt.Sprintf("has more than the limit of %d entries", most), "shorten it")
+		return nil
+	}
 	var items []setting
 	for _, n := range s.node.List() {
 		item := s

@@ -6,12 +6,3 @@
 // called no or 1.10 keeps its name. No mistake that [Parse] reports quotes a
 // value, which may be a secret.
 package yamltext
-
-// Limits on a file. One that exceeds them is refused before it is parsed or,
-// for MaxValues, as soon as its aliases have grown that far.
-const (
-	MaxBytes  = 1 << 20
-	MaxDepth  = 32
-	MaxKeys   = 2000 // in one section
-	MaxValues = 100_000
-)

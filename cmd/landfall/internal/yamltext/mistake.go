@@ -51,12 +51,15 @@ func (m Mistakes) Error() string {
 		return m[0].Error()
 	}
 	var b strings.Builder
-	fmt.Fprintf(&b, "%d mistakes:", len(m))
+	if len(m) > shown {
+		b.WriteString("over ")
+	}
+	fmt.Fprintf(&b, "%d mistakes:", min(len(m), shown))
 	for _, mistake := range m[:min(len(m), shown)] {
 		b.WriteString("\n" + mistake.Error())
 	}
 	if len(m) > shown {
-		fmt.Fprintf(&b, "\nand %d more", len(m)-shown)
+		b.WriteString("\nand more, which will show once these are put right")
 	}
 	return b.String()
 }

@@ -3,6 +3,8 @@ package yamltext
 import (
 	"strings"
 	"unicode"
+
+	"golang.org/x/text/width"
 )
 
 // Kind is the form of a [Node].
@@ -67,7 +69,7 @@ func Fold(word string) string {
 			return -1
 		}
 		return unicode.ToLower(r)
-	}, word)
+	}, width.Fold.String(word))
 }
 
 // Join extends a dotted path by one key.

@@ -2,7 +2,6 @@ package yamltext
 
 import (
 	"errors"
-	"fmt"
 	"io"
 	"io/fs"
 	"os"
@@ -62,7 +61,7 @@ func Parse(file string, data []byte, mends ...Mend) (Document, error) {
 
 func (b *builder) document(data []byte, mends []Mend) (*Node, *Mistake) {
 	if len(data) > MaxBytes {
-		return nil, &Mistake{Problem: fmt.Sprintf("is larger than the limit of %d KiB", MaxBytes>>10), Remedy: "check that it is the right file"}
+		return nil, overLimit(0, "is larger than the limit of %d KiB", MaxBytes>>10)
 	}
 	text, fatal := plainSpaces(decode(data))
 	if fatal != nil {
@@ -94,7 +93,7 @@ func (b *builder) parse(text string) (bodies []ast.Node, fatal *Mistake) {
 			fatal = &Mistake{Problem: "is not valid YAML", Remedy: "check its brackets, quotes and indentation"}
 		}
 	}()
-	tokens := rejoin(lexer.Tokenize(text))
+	tokens := tokenize(text)
 	if fatal := checkSize(tokens); fatal != nil {
 		return nil, fatal
 	}
@@ -111,77 +110,18 @@ func (b *builder) parse(text string) (bodies []ast.Node, fatal *Mistake) {
 	return bodies, nil
 }
 
-// rejoin undoes a fault of the lexer, which between braces cuts a word such as
-// minecraft:swamp at its colon. In YAML only a colon before a space ends a word.
-func rejoin(tokens token.Tokens) token.Tokens {
-	isWord := func(t *token.Token) bool { return t != nil && t.Indicator == token.NotIndicator }
-	var joined token.Tokens
-	for i := 0; i < len(tokens); i++ {
-		t := tokens[i]
-		for isWord(t) && i+2 < len(tokens) && tokens[i+1].Type == token.MappingValueType && isWord(tokens[i+2]) {
-			rest := tokens[i+2]
-			if strings.TrimLeft(rest.Origin, " \n") != rest.Origin {
-				break
-			}
-			t = token.String(t.Value+":"+rest.Value, t.Origin+":"+rest.Origin, t.Position)
-			i += 2
-		}
-		joined.Add(t)
-	}
-	return joined
-}
+// innerColon is one within a word. In YAML only a colon before a space ends one.
+var innerColon = regexp.MustCompile(`\b:\b`)
 
-// checkSize applies the limits ahead of the parser, whose time grows with the
-// square of the depth, and of the number of keys in one section.
-func checkSize(tokens token.Tokens) *Mistake {
-	type level struct{ column, keys int }
-	var (
-		levels   []level
-		brackets int
-	)
+// tokenize hides inner colons from the lexer, which between braces would cut
+// minecraft:swamp in two.
+func tokenize(text string) token.Tokens {
+	const standIn = "\ufdd0" // a noncharacter, which Unicode keeps for such uses
+	tokens := lexer.Tokenize(innerColon.ReplaceAllString(text, standIn))
 	for _, t := range tokens {
-		at := t.Position
-		brackets = max(0, brackets+bracket(t))
-		if brackets == 0 && (t.Type == token.SequenceEntryType || t.Type == token.MappingKeyType || t.NextType() == token.MappingValueType) {
-			for len(levels) > 0 && levels[len(levels)-1].column > at.Column {
-				levels = levels[:len(levels)-1]
-			}
-			if len(levels) == 0 || levels[len(levels)-1].column < at.Column {
-				levels = append(levels, level{column: at.Column})
-			}
-			if top := &levels[len(levels)-1]; t.Type != token.SequenceEntryType {
-				if top.keys++; top.keys > MaxKeys {
-					return &Mistake{Line: at.Line, Problem: fmt.Sprintf("one section has more than the limit of %d keys", MaxKeys), Remedy: "remove some"}
-				}
-			}
-		}
-		if len(levels)+brackets > MaxDepth {
-			return tooDeep(at.Line)
-		}
+		t.Value = strings.ReplaceAll(t.Value, standIn, ":")
 	}
-	if len(tokens) > 4*MaxValues {
-		return tooMany(0)
-	}
-	return nil
-}
-
-// bracket returns 1 for a token that opens a bracket and -1 for one that closes it.
-func bracket(t *token.Token) int {
-	switch t.Type {
-	case token.SequenceStartType, token.MappingStartType:
-		return 1
-	case token.SequenceEndType, token.MappingEndType:
-		return -1
-	}
-	return 0
-}
-
-func tooDeep(line int) *Mistake {
-	return &Mistake{Line: line, Problem: fmt.Sprintf("is nested deeper than the limit of %d levels", MaxDepth), Remedy: "check the brackets and the indentation"}
-}
-
-func tooMany(line int) *Mistake {
-	return &Mistake{Line: line, Problem: fmt.Sprintf("holds more than the limit of %d values, counting each use of an alias", MaxValues), Remedy: "shorten it"}
+	return tokens
 }
 
 var (

@@ -7,6 +7,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"golang.org/x/text/width"
 )
 
 var (
@@ -18,10 +20,14 @@ var (
 	groupMarks   = regexp.MustCompile(`[,_'’\p{Zs}]`)
 )
 
+func plainDigits(text string) string {
+	return strings.TrimSpace(minusSigns.Replace(width.Fold.String(text)))
+}
+
 // Number reads a finite decimal number. It refuses 5,000 and 5.000, each of
 // which is five thousand in some countries and five in others.
 func Number(text string) (float64, error) {
-	text = strings.TrimSpace(minusSigns.Replace(text))
+	text = plainDigits(text)
 	if !markedGroups.MatchString(text) {
 		return Decimal(text)
 	}
@@ -40,7 +46,7 @@ func Number(text string) (float64, error) {
 // Decimal is [Number] for where a point can only be a decimal point: a value
 // that a program wrote, or one that cannot reach a thousand.
 func Decimal(text string) (float64, error) {
-	text = strings.TrimSpace(minusSigns.Replace(text))
+	text = plainDigits(text)
 	if spacedGroups.MatchString(text) {
 		text = groupMarks.ReplaceAllString(text, "")
 	}
@@ -93,7 +99,7 @@ var (
 // Duration reads a time such as 1200ms, 1.5s, 1h30m or "2 days". A number alone
 // is that many of bare; if bare is zero, only 0 may go without a unit.
 func Duration(text string, bare time.Duration) (time.Duration, error) {
-	rest := strings.ToLower(strings.TrimSpace(minusSigns.Replace(text)))
+	rest := strings.ToLower(plainDigits(text))
 	if strings.HasPrefix(rest, "-") {
 		return 0, fmt.Errorf("%.40s is negative; write 0 or more", text)
 	}

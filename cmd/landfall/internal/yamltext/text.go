@@ -60,7 +60,8 @@ func plainSpaces(text string) (string, *Mistake) {
 			return "", &Mistake{Line: i + 1, Problem: "holds a control character", Remedy: "save the file as plain UTF-8 text"}
 		}
 		body := strings.TrimSpace(line)
-		if body == "" {
+		// A Markdown fence comes along when a config is copied from a chat.
+		if body == "" || strings.HasPrefix(line, "```") {
 			lines[i] = ""
 			continue
 		}

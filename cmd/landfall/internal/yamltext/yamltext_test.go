@@ -50,6 +50,7 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 		"non-breaking spaces": swap("  ", "\u00a0\u00a0", ": ", ":\u00a0", "- ", "-\u00a0", "1\n", "1\u00a0# one\n"),
 		"curly quotes":        swap(`"é`, "“é", `€"`, "€”"),
 		"no final line end":   strings.TrimSpace(clean),
+		"a Markdown fence":    swap("# café", "```yaml") + "```\n",
 		"document markers":    swap("# café", "---") + "...\n",
 	} {
 		doc, err := yamltext.Parse("f", []byte(text))
@@ -72,11 +73,11 @@ func TestMergesGiveWayToOwnKeys(t *testing.T) {
 }
 
 func TestColonsInsideWords(t *testing.T) {
-	doc, err := yamltext.Parse("f", []byte(`{a: [minecraft:swamp, b:c:1], minecraft:the_end: d:e, "f":2, g: h, i: {j: 127.0.0.1:80}}`))
+	doc, err := yamltext.Parse("f", []byte(`{a: [minecraft:swamp, b:c:1], minecraft:the_end: d:e, "f":2, g: h, i: {j: 127.0.0.1:80, k: [nats://h:1]}}`))
 	if err != nil {
 		t.Fatal(err)
 	}
-	if got := show(doc.Root); got != "(a@1=(minecraft:swamp b:c:1) minecraft:the_end@1=d:e f@1=2 g@1=h i@1=(j@1=127.0.0.1:80))" {
+	if got := show(doc.Root); got != "(a@1=(minecraft:swamp b:c:1) minecraft:the_end@1=d:e f@1=2 g@1=h i@1=(j@1=127.0.0.1:80 k@1=(nats://h:1)))" {
 		t.Errorf("got %s", got)
 	}
 }
@@ -111,6 +112,8 @@ func TestMistakesNameTheirCause(t *testing.T) {
 		{strings.Repeat("#", yamltext.MaxBytes+1), "limit of 1024 KiB"},
 		{"a: " + strings.Repeat("[", 5000), "limit of 32 levels"},
 		{strings.Repeat("- ", 5000) + "x", "limit of 32 levels"},
+		{strings.Repeat("k", 300) + ": 1", "limit of 256 bytes"},
+		{strings.Repeat("-\n", yamltext.MaxEntries+1), "limit of 20000 keys and list entries"},
 		{bomb, "limit of 100000 values"},
 		{wide, "f:2001: one section has more than the limit of 2000 keys"},
 	} {
@@ -144,7 +147,7 @@ func TestAnyTextGivesATreeOrAMistake(t *testing.T) {
 func TestNumber(t *testing.T) {
 	for text, want := range map[string]float64{
 		"5000": 5000, " +5 ": 5, "−12.5": -12.5, "5e3": 5000, "5_000": 5000, "5\u00a0000": 5000, "5'000": 5000,
-		"010": 10, "0.125": 0.125, "5000.000": 5000, "5.0": 5, ".5": 0.5, "1.1250": 1.125,
+		"010": 10, "５０": 50, "0.125": 0.125, "5000.000": 5000, "5.0": 5, ".5": 0.5, "1.1250": 1.125,
 	} {
 		if got, err := yamltext.Number(text); got != want || err != nil {
 			t.Errorf("%q: got %v, %v", text, got, err)
