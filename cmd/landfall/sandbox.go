@@ -4,16 +4,15 @@ import (
 	"errors"
 	"os"
 
+	"github.com/nats-io/nats.go"
 	"github.com/spf13/cobra"
 
 	"github.com/landfall-rtp/landfall/anvilpool/worlddir"
 	"github.com/landfall-rtp/landfall/cmd/landfall/internal/cli"
-	"github.com/landfall-rtp/landfall/cmd/landfall/internal/config"
 	"github.com/landfall-rtp/landfall/cmd/landfall/internal/simulate"
 	"github.com/landfall-rtp/landfall/deploy/sandbox"
 	"github.com/landfall-rtp/landfall/deploy/sandbox/terrain"
 	"github.com/landfall-rtp/landfall/messages"
-	"github.com/landfall-rtp/landfall/messages/bus"
 )
 
 func init() { commands = append(commands, newSandboxCommand) }
@@ -24,10 +23,10 @@ const (
 )
 
 type sandboxFlags struct {
+	workerFlags
 	simulate.Options
-	data, config, record string
-	world, terrain       string
-	dimensions           []string
+	world, terrain, record string
+	dimensions             []string
 }
 
 func newSandboxCommand() *cobra.Command {
@@ -40,12 +39,11 @@ against the workers of a running 'landfall serve'. It writes each outcome and
 its own audit as JSON lines, and exits 1 if the audit found a fault.`,
 		Example: `  landfall sandbox
   landfall sandbox --name survival --world /srv/survival --rate 5 --record run.jsonl`,
-		Args: cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error { return f.run(cmd) },
+		Args: cobra.MatchAll(cobra.NoArgs, f.resolve),
+		RunE: f.connected(f.run),
 	}
+	f.addTo(cmd)
 	flags := cmd.Flags()
-	flags.StringVar(&f.data, "data", "landfall-data", "the data `folder` of the worker that embeds NATS")
-	flags.StringVar(&f.config, "config", "", "a config `file` that says how to reach NATS")
 	flags.StringVar(&f.Server.Name, "name", "sandbox", "the server's name")
 	flags.StringVar(&f.world, "world", "", "a server or world `folder` to serve, which is only read")
 	flags.StringSliceVar(&f.dimensions, "dimension", []string{"overworld"}, "overworld, the_nether, the_end or a `key`; repeat it for more worlds")
@@ -63,7 +61,7 @@ its own audit as JSON lines, and exits 1 if the audit found a fault.`,
 }
 
 // resolve checks the flags, and fills in the worlds.
-func (f *sandboxFlags) resolve() error {
+func (f *sandboxFlags) resolve(*cobra.Command, []string) error {
 	switch {
 	case f.terrain != "natural" && f.terrain != "flat":
 		return cli.Usagef("--terrain is %q; use natural or flat", f.terrain)
@@ -93,21 +91,8 @@ func (f *sandboxFlags) resolve() error {
 	return cli.Usage(messages.CheckName("--name", f.Server.Name))
 }
 
-func (f *sandboxFlags) run(cmd *cobra.Command) error {
-	if err := f.resolve(); err != nil {
-		return err
-	}
-	file, err := config.Load(f.config)
-	if err != nil {
-		return err
-	}
+func (f *sandboxFlags) run(cmd *cobra.Command, _ []string, nc *nats.Conn) error {
 	f.Server.Log = cli.Logger(cmd)
-	nc, err := bus.Dial("sandbox "+f.Server.Name, f.data, file.NATS, f.Server.Log)
-	if err != nil {
-		return err
-	}
-	defer nc.Close()
-
 	if f.record == "" {
 		return simulate.Run(cmd.Context(), nc, f.Options, cmd.OutOrStdout())
 	}

@@ -1,6 +1,7 @@
 package sandbox_test
 
 import (
+	"runtime"
 	"strconv"
 	"sync/atomic"
 	"testing"
@@ -70,4 +71,24 @@ func BenchmarkTeleport(b *testing.B) {
 		}
 	})
 	b.ReportMetric(float64(b.N)/b.Elapsed().Seconds(), "teleports/s")
+}
+
+// BenchmarkIdleServer reports the heap that a server holds while nothing happens.
+func BenchmarkIdleServer(b *testing.B) {
+	heap := func() float64 {
+		var stats runtime.MemStats
+		runtime.GC()
+		runtime.ReadMemStats(&stats)
+		return float64(stats.HeapAlloc)
+	}
+	nc := bustest.Connect(b, bustest.StartInProcess(b))
+	before := heap()
+	for i := 0; b.Loop(); i++ {
+		s, err := sandbox.Start(nc, sandbox.Options{Name: strconv.Itoa(i)})
+		if err != nil {
+			b.Fatal(err)
+		}
+		b.Cleanup(func() { _ = s.Close() })
+	}
+	b.ReportMetric((heap()-before)/float64(b.N), "B/server")
 }

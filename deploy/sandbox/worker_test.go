@@ -10,6 +10,7 @@ import (
 	"testing/synctest"
 	"time"
 
+	gocmp "github.com/google/go-cmp/cmp"
 	"github.com/nats-io/nats.go"
 
 	"github.com/landfall-rtp/landfall/deploy/sandbox"
@@ -138,7 +139,7 @@ func (w *worker) publish(m messages.ToBridge) {
 		head.World = cmp.Or(head.World, w.world.Key())
 		head.Fence = cmp.Or(head.Fence, messages.Fence{Epoch: 1, Revision: w.fence.Load()})
 	}
-	if err := bus.Publish(w.nc, w.Server.Name(), m); err != nil && w.Context().Err() == nil {
+	if err := bus.Publish(w.nc, w.Name(), m); err != nil && w.Context().Err() == nil {
 		w.Error(err)
 	}
 }
@@ -246,4 +247,17 @@ func (w *worker) faults(kinds ...audit.Kind) {
 		want[kind]++
 	}
 	same(w, "faults", w.Audit().Faults, want)
+}
+func same[T any](w *worker, what string, got, want T) {
+	w.Helper()
+	if d := gocmp.Diff(want, got); d != "" {
+		w.Errorf("%s (-want +got):\n%s", what, d)
+	}
+}
+
+func within(t testing.TB, what string, got, low, high float64) {
+	t.Helper()
+	if got < low || got > high {
+		t.Errorf("%s = %v, want %v to %v", what, got, low, high)
+	}
 }

@@ -81,11 +81,14 @@ func TestOceanIsTwoFifthsInLargeBodies(t *testing.T) {
 }
 
 func TestTheGroundHasItsHazards(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it generates thousands of chunks")
+	}
 	for _, c := range []struct {
 		key, block string
 		low, high  float64
 	}{
-		{"minecraft:overworld", "water", 0.38, 0.55},
+		{"minecraft:overworld", "minecraft:water", 0.38, 0.55},
 		{"minecraft:overworld", "lava", 0.003, 0.05},
 		{"minecraft:overworld", "leaves", 0.15, 0.5},
 		{"minecraft:the_nether", "lava", 0.2, 0.6},

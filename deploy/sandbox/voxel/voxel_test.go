@@ -6,6 +6,7 @@ import (
 	"compress/zlib"
 	"encoding/csv"
 	"errors"
+	"flag"
 	"fmt"
 	"io"
 	"os"
@@ -28,6 +29,14 @@ import (
 )
 
 const air = "minecraft:air"
+
+func TestMain(m *testing.M) {
+	flag.Parse()
+	if testing.Short() {
+		_ = flag.Set("rapid.checks", "50") // of which rapid runs a fifth
+	}
+	m.Run()
+}
 
 var small = voxel.Heights{MinY: -16, Height: 48}
 
@@ -146,6 +155,9 @@ func TestDamagedChunksAreErrors(t *testing.T) {
 
 func TestRealChunksMatchAnIndependentDecoder(t *testing.T) {
 	for _, world := range []string{"paper-26.1", "vanilla-layout-26.2", "vanilla-1.18.1", "synthetic-26.3-palette"} {
+		if testing.Short() && world != "synthetic-26.3-palette" {
+			continue
+		}
 		dir := shared.Path(t, "worlds", world)
 		rows, checked := expected(t, dir), 0
 		for i := 0; i < len(rows); i += 1 + len(rows)/60 {

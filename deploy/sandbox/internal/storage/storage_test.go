@@ -90,7 +90,8 @@ func TestTheSourceIsNeverWritten(t *testing.T) {
 
 func TestGoMCReadsTheRegionFile(t *testing.T) {
 	s := open(t, Options{Terrain: terrain.Overworld(1), Unfinished: true})
-	for slot := 0; slot < coord.BinChunks; slot += 7 {
+	const slots = 8 * coord.BinWidth
+	for slot := 0; slot < slots; slot += 7 {
 		must(t, s.Generate(coord.Bin{X: -1}.Chunk(slot)))
 		if slot%70 == 0 {
 			must(t, s.Save())
@@ -100,7 +101,7 @@ func TestGoMCReadsTheRegionFile(t *testing.T) {
 	file, err := region.Open(filepath.Join(s.opts.Folder, "r.-1.0.mca"))
 	must(t, err)
 	defer file.Close()
-	for slot := 0; slot < coord.BinChunks; slot++ {
+	for slot := range slots {
 		if slot%7 > 1 || slot%7 == 1 && slot%32 == 0 {
 			continue
 		}
