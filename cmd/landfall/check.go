@@ -62,6 +62,9 @@ heights of its world, as they were last saved.`,
 // checkAgainstWorlds tests each region whose world is in dir. The others may be
 // for other servers, so they are only mentioned, unless none is left to test.
 func checkAgainstWorlds(log io.Writer, file config.File, dir string) error {
+	if len(file.Regions.Regions) == 0 {
+		fmt.Fprintln(log, "nothing was tested against the world, as the config names no region")
+	}
 	var (
 		mistakes yamltext.Mistakes
 		absent   []error

@@ -45,14 +45,15 @@ func (r *reader) unknown(keys section, in place, entry yamltext.Entry) {
 	if meant == "" {
 		meant = nearest(entry.Key, keys.names())
 	}
-	if _, here := keys.find(meant); here {
+	switch _, here := keys.find(meant); {
+	case here:
 		r.failed[yamltext.Join(in.key, meant)] = true
 		r.report(at, "unknown key", "did you mean "+meant+"?")
-	} else if meant != "" {
+	case meant != "":
 		r.report(at, "unknown key", "did you mean "+meant+", "+either(r.homes(meant))+"?")
-	} else if looksLikeRegion(entry.Value) {
+	case looksLikeRegion(entry.Value):
 		r.report(at, "unknown key", "if it is a region, put it directly under regions")
-	} else {
+	default:
 		r.report(at, "unknown key", "use "+either(keys.names()))
 	}
 }

@@ -140,7 +140,7 @@ func option(s setting, fallback byte) byte {
 
 func readJakesDistribution(j *job, r *region, d setting) {
 	readJakesCenter(j, r, d.get("center").use())
-	switch kind := d.get("shape"); strings.ToLower(kind.text("")) {
+	switch kind := d.get("shape"); yamltext.Fold(kind.text("")) {
 	case "circle":
 		r.Shape.Kind = shape.Circle
 	case "square":

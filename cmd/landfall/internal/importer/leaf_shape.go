@@ -89,9 +89,21 @@ func (l *leaf) outer(r *region, s setting, key string, share float64) float64 {
 	return l.reach(r, s, key, share)
 }
 
+// leafShape matches a shape's name without its underscores.
+var leafShape = regexp.MustCompile(`^(CIRCLE|SQUARE|ELLIPSE|RECTANGLE|POLYGON)(|NORMAL|OPTIMIZEDDUALLAYER|DEPRECATEDPURESPIRAL)$`)
+
 func (l *leaf) readShape(r *region, s setting) {
-	name := strings.ToUpper(s.get("name").text(""))
-	family, variant, _ := strings.Cut(name, "_")
+	name := s.get("name")
+	match := leafShape.FindStringSubmatch(strings.ToUpper(yamltext.Fold(name.text(""))))
+	switch {
+	case !name.given():
+		name.fail("is missing", "give the shape a name or, if the keys are translated, import the plugin's whole folder")
+		return
+	case match == nil:
+		name.fail(fmt.Sprintf("%.40q is not one of LeafRTP's own shapes", name.text("")), "use CIRCLE, SQUARE, ELLIPSE, RECTANGLE or POLYGON")
+		return
+	}
+	family, variant := match[1], match[2]
 	if family != "POLYGON" {
 		offset := func(key string) float64 { return parsed(s.get(key), length{}, parseLength).blocks() }
 		r.centerOn(Point{offset("centerX"), offset("centerZ")}, "")
@@ -115,9 +127,6 @@ func (l *leaf) readShape(r *region, s setting) {
 		s.get("width").note("width and height are taken for whole sides, as LeafRTP's code has them, though some of its manuals say halves")
 	case "POLYGON":
 		l.readPolygon(r, s.get("vertices").use())
-	default:
-		s.get("name").fail("is missing, or is not one of LeafRTP's own shapes", "use CIRCLE, SQUARE, ELLIPSE, RECTANGLE or POLYGON; if the keys are translated, import the plugin's whole folder")
-		return
 	}
 	if family == "ELLIPSE" || family == "RECTANGLE" {
 		spec.Rotation = math.Mod(s.get("rotation").decimal(0), 360)

@@ -111,6 +111,8 @@ func TestLeafUnitsAndShapes(t *testing.T) {
 	equal(t, shapeOf(chunks, "4096b", "5000").MaxRadius, 80_000)
 	refused(t, folder(t, "leaf", "4096b", "2smoots"), none, "defaults.shape.radius", "in blocks")
 	refused(t, folder(t, "leaf", "radius: 4096b", "radios: 4096b"), none, "defaults.shape.radius: is missing", "--max-radius")
+	refused(t, folder(t, "leaf", "SQUARE_NORMAL", "SQUARE_NORMEL"), none, `shape.name: "SQUARE_NORMEL" is not`)
+	equal(t, shapeOf(none, `"CIRCLE"`, "square_optimized_dual_layer").Kind, shape.Square)
 	refused(t, folder(t, "leaf", `"[1]"`, `"[3]"`), none, "--world-name below=NAME")
 	refused(t, folder(t, "leaf", "worldBorderOverride: false", "worldBorderOverride: true"), none, "worldBorderOverride", "--max-radius")
 	equal(t, run(t, folder(t, "leaf", `world: "[0]"`, "world: [0]"), none).region("default").World, "minecraft:overworld")

@@ -65,7 +65,7 @@ func plainSpaces(text string) (string, *Mistake) {
 			lines[i] = ""
 			continue
 		}
-		indent := line[:strings.Index(line, body)]
+		indent, _, _ := strings.Cut(line, body)
 		if body[0] != '#' && indent != "" {
 			spaced = spaced || indent[0] != '\t'
 			if tabbed == 0 && strings.Contains(indent, "\t") {

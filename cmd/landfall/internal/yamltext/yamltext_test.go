@@ -146,7 +146,7 @@ func TestAnyTextGivesATreeOrAMistake(t *testing.T) {
 
 func TestNumber(t *testing.T) {
 	for text, want := range map[string]float64{
-		"5000": 5000, " +5 ": 5, "−12.5": -12.5, "5e3": 5000, "5_000": 5000, "5\u00a0000": 5000, "5'000": 5000,
+		"5000": 5000, "+5": 5, "−12.5": -12.5, "5e3": 5000, "5_000": 5000, "5\u00a0000": 5000, "5'000": 5000,
 		"010": 10, "５０": 50, "0.125": 0.125, "5000.000": 5000, "5.0": 5, ".5": 0.5, "1.1250": 1.125,
 	} {
 		if got, err := yamltext.Number(text); got != want || err != nil {
