@@ -84,11 +84,7 @@ public final class ChildWorker implements AutoCloseable {
         if (!Files.isExecutable(binary) && !binary.toFile().setExecutable(true)) {
             return "at " + binary + " cannot be made executable";
         }
-        List<String> arguments = new ArrayList<>(List.of("serve", "--data", data()));
-        Path config = folder.resolve("landfall.yml");
-        if (Files.exists(config)) {
-            arguments.addAll(List.of("--config", config.toString()));
-        }
+        List<String> arguments = subcommand("serve");
         // The worker stops when its input closes, so it cannot outlive a server that was killed.
         arguments.addAll(List.of("--listen", "127.0.0.1:0", "--exit-with-stdin"));
         try {
@@ -121,9 +117,8 @@ public final class ChildWorker implements AutoCloseable {
 
     /** The answer holds the token, so it goes to no log and no file. It is far smaller than a pipe. */
     private NatsConfig askToPair() throws IOException, InterruptedException, ConfigException {
-        List<String> arguments = server.startsWith("-")
-                ? List.of("pair", "--data", data(), "--", server)
-                : List.of("pair", server, "--data", data());
+        List<String> arguments = subcommand("pair");
+        arguments.addAll(List.of("--", server));
         Process pair = command(arguments).start();
         try {
             if (!pair.waitFor(PAIR_LIMIT_MS, TimeUnit.MILLISECONDS)) {
@@ -143,8 +138,13 @@ public final class ChildWorker implements AutoCloseable {
         return new ProcessBuilder(words).directory(folder.toFile());
     }
 
-    private String data() {
-        return folder.resolve("landfall-data").toString();
+    private List<String> subcommand(String name) {
+        List<String> arguments = new ArrayList<>(List.of(name, "--data", folder.resolve("landfall-data").toString()));
+        Path config = folder.resolve("landfall.yml");
+        if (Files.exists(config)) {
+            arguments.addAll(List.of("--config", config.toString()));
+        }
+        return arguments;
     }
 
     private void copyLog(Process worker) {

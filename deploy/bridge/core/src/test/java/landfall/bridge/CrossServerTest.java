@@ -1,0 +1,191 @@
+package landfall.bridge;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertNull;
+
+import com.google.gson.JsonObject;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import landfall.bridge.api.Destination;
+import landfall.bridge.api.TeleportResult;
+import landfall.bridge.platform.Position;
+import landfall.bridge.protocol.Block;
+import landfall.bridge.protocol.Chunk;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+/** Two bridges, with the test as the router and the proxy. The inherited one is the target. */
+class CrossServerTest extends OnRig {
+    private static final String TERMS = "price:10,cooldownMs:60000,warmupMs:1000,cancelOnMove:true";
+
+    private Rig lobby;
+    private FakePlayer sam;
+
+    @BeforeEach
+    void startLobby() {
+        rig.configure(TERMS);
+        rig.quit(alex);
+        lobby = new Rig(folder.resolve("lobby"), "lobby").configure(TERMS);
+        sam = lobby.join("Sam");
+    }
+
+    @AfterEach
+    void nothingIsLeftInTheLobby() {
+        lobby.assertQuiet();
+    }
+
+    private void pass(long ms) {
+        rig.pass(ms);
+        lobby.pass(ms);
+    }
+
+    /** Takes the lobby's last ask to the target, as a router does. */
+    private JsonObject route() {
+        return rig.command("teleport", "player:" + lobby.last("ask.route", "player") + ",query:"
+                + lobby.last("ask.route", "query") + ",origin:{server:'lobby',request:'"
+                + lobby.last("ask.route", "request") + "'}");
+    }
+
+    private void relay() {
+        String request = "request:'" + rig.last("ask.relay", "origin.request") + "',";
+        String verdict = rig.last("ask.relay", "verdict");
+        if (verdict.isEmpty()) {
+            lobby.command("routed", request + "server:'survival'");
+        } else {
+            lobby.command("end", request + verdict.substring(1, verdict.length() - 1));
+        }
+    }
+
+    private JsonObject reserveAndSend() {
+        pass(1_000);
+        JsonObject command = route();
+        rig.move(rig.last("request", "request"), 100, 200);
+        assertEquals(List.of(), rig.sent("ask.relay"), "the spot is checked first");
+        pass(50);
+        relay();
+        pass(50);
+        assertEquals("survival", sam.sentTo);
+        return command;
+    }
+
+    @Test
+    void aPlayerCrossesToAnEmptyServerAndIsPlacedAndChargedOnce() {
+        lobby.rtp(sam, "mining");
+        JsonObject command = reserveAndSend();
+        route();
+        assertEquals(Set.of(new Chunk(6, 12)), server.tickets);
+        lobby.quit(sam);
+        assertEquals(List.of(), lobby.sent("outcome"), "leaving is not a quit");
+
+        FakePlayer arrived = rig.join("Sam");
+        pass(200);
+        relay();
+        assertEquals("arrived", lobby.outcome());
+        assertEquals(List.of(90.0, 100.0), List.of(arrived.balance(), sam.balance()));
+        assertEquals(1, rig.store.get(sam.id().toString()).size());
+        assertEquals(0, lobby.store.get(sam.id().toString()).size());
+
+        rig.quit(arrived);
+        rig.deliver(command);
+        route();
+        FakePlayer again = rig.join("Sam");
+        pass(2_000);
+        assertEquals(List.of(1, 0), List.of(arrived.moves.size(), again.moves.size()));
+        assertEquals(1, rig.sent("request").size());
+    }
+
+    @Test
+    void aSpotThatNobodyClaimsExpires() {
+        lobby.rtp(sam, "mining");
+        reserveAndSend();
+        lobby.rtp(sam, "mining");
+        assertContains("already", sam.lastRead());
+        pass(30_000);
+        assertEquals("failed deadline", rig.outcome());
+        assertEquals("failed deadline", lobby.outcome());
+        FakePlayer late = rig.join("Sam");
+        pass(500);
+        assertEquals(List.of(), late.moves);
+        assertEquals(100, late.balance());
+    }
+
+    @Test
+    void theSpotIsCheckedAgainWhenThePlayerJoins() {
+        lobby.rtp(sam, "mining");
+        reserveAndSend();
+        server.blocks.put(new Block(100, 64, 200), "minecraft:lava");
+        FakePlayer arrived = rig.join("Sam");
+        pass(200);
+        assertEquals("changed", rig.last("completion", "status"));
+        rig.move(rig.last("request", "request"), 300, 200);
+        pass(200);
+        relay();
+        assertEquals(List.of(300.5), arrived.moves.stream().map(Position::x).toList());
+    }
+
+    @Test
+    void theTargetsOwnRanksApplyAndItsFirstJoinGivesWay() {
+        rig.configure(TERMS, "firstJoin:'default'");
+        lobby.rtp(sam, "mining");
+        reserveAndSend();
+        FakePlayer arrived = rig.join(new FakePlayer(server, "Sam").grant("rtp.free"), true);
+        pass(200);
+        relay();
+        assertEquals(List.of("Teleported to 100, 64, 200."), arrived.read());
+        assertEquals(100, arrived.balance());
+    }
+
+    @Test
+    void aPluginsRequestIsFreeOnTheOtherServerToo() throws Exception {
+        CompletableFuture<TeleportResult> result = lobby.bridge.api().teleport(sam.id(), Destination.region("mining"));
+        reserveAndSend();
+        FakePlayer arrived = rig.join("Sam");
+        pass(200);
+        relay();
+        assertEquals(100, arrived.balance());
+        assertEquals(TeleportResult.Status.TRANSFERRED, result.get(30, TimeUnit.SECONDS).status());
+    }
+
+    @Test
+    void aCancelledWarmUpLeavesNothingWaitingElsewhere() {
+        lobby.rtp(sam, "mining");
+        pass(900);
+        lobby.bridge.playerMoved(sam.id(), FakeServer.WORLD, 9, 64, 9);
+        pass(500);
+        assertContains("you moved", sam.lastRead());
+        assertEquals(List.of(), lobby.sent("ask.route"));
+    }
+
+    @Test
+    void aSecondTryReplacesTheSpotOfTheFirst() {
+        lobby.rtp(sam, "mining");
+        reserveAndSend();
+        lobby.quit(sam);
+        sam = lobby.join("Sam");
+        lobby.rtp(sam, "mining");
+        pass(1_000);
+        route();
+        relay();
+        rig.move(rig.last("request", "request"), 300, 200);
+        FakePlayer arrived = rig.join("Sam");
+        pass(200);
+        lobby.quit(sam);
+        assertEquals(List.of(300.5), arrived.moves.stream().map(Position::x).toList());
+    }
+
+    @Test
+    void aRouteToTheOriginItselfGoesOnThereAndOnlyTheFirstRouteCounts() {
+        FakePlayer local = rig.join("Local").grant("rtp.noDelay");
+        rig.rtp(local, "mining");
+        String request = rig.last("ask.route", "request");
+        rig.command("routed", "request:'" + request + "',server:'survival'");
+        rig.command("routed", "request:'" + request + "',server:'other'");
+        rig.move(request, 100, 200);
+        pass(200);
+        assertNull(local.sentTo);
+        assertEquals(90, local.balance());
+    }
+}

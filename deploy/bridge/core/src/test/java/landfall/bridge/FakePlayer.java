@@ -1,0 +1,167 @@
+package landfall.bridge;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import landfall.bridge.platform.Permission;
+import landfall.bridge.platform.Player;
+import landfall.bridge.platform.Position;
+import net.kyori.adventure.text.Component;
+import net.kyori.adventure.text.TextComponent;
+import net.kyori.adventure.text.minimessage.MiniMessage;
+
+/** One connection of a player to a {@link FakeServer}. */
+final class FakePlayer implements Player {
+    final Set<String> nodes = ConcurrentHashMap.newKeySet();
+    final List<String> chat = Collections.synchronizedList(new ArrayList<>());
+    final List<String> bars = Collections.synchronizedList(new ArrayList<>());
+    final List<String> effects = Collections.synchronizedList(new ArrayList<>());
+    final List<Position> moves = Collections.synchronizedList(new ArrayList<>());
+    volatile Position position = new Position(FakeServer.WORLD, 0.5, 64, 0.5, 90, 10);
+    volatile Locale locale = Locale.UK;
+    volatile Teleports teleports = Teleports.WORK;
+    volatile boolean online = true;
+    volatile String sentTo;
+
+    private final FakeServer server;
+    private final String name;
+    private final UUID id;
+
+    enum Teleports {
+        WORK, ARE_REFUSED, FAIL, HANG
+    }
+
+    FakePlayer(FakeServer server, String name) {
+        this.server = server;
+        this.name = name;
+        this.id = idOf(name);
+        server.balances.putIfAbsent(id, 100.0);
+        Stream.of(Permission.values()).filter(Permission::everyone).map(Permission::node).forEach(nodes::add);
+    }
+
+    static UUID idOf(String name) {
+        return UUID.nameUUIDFromBytes(name.getBytes(UTF_8));
+    }
+
+    FakePlayer grant(String... more) {
+        nodes.addAll(List.of(more));
+        return this;
+    }
+
+    double balance() {
+        return server.balances.get(id);
+    }
+
+    /** Returns the chat as the player would read it. */
+    List<String> read() {
+        return List.copyOf(chat).stream().map(line -> plain(MiniMessage.miniMessage().deserialize(line))).toList();
+    }
+
+    String lastRead() {
+        return chat.isEmpty() ? "" : read().getLast();
+    }
+
+    static String plain(Component component) {
+        return (component instanceof TextComponent text ? text.content() : "?")
+                + component.children().stream().map(FakePlayer::plain).collect(Collectors.joining());
+    }
+
+    @Override
+    public String name() {
+        return name;
+    }
+
+    @Override
+    public UUID id() {
+        return id;
+    }
+
+    @Override
+    public Locale locale() {
+        return locale;
+    }
+
+    @Override
+    public boolean hasPermission(String node) {
+        server.call("hasPermission", id);
+        return nodes.contains(node);
+    }
+
+    @Override
+    public Collection<String> permissionsUnder(String prefix) {
+        server.call("permissionsUnder", id);
+        return nodes.stream().filter(node -> node.startsWith(prefix)).toList();
+    }
+
+    @Override
+    public void send(String miniMessage) {
+        server.call("send", null);
+        chat.add(miniMessage);
+    }
+
+    @Override
+    public void run(Runnable task, Runnable gone) {
+        server.call("run", null);
+        server.schedule(id, () -> (online ? task : gone).run());
+    }
+
+    @Override
+    public Position position() {
+        server.call("position", id);
+        return position;
+    }
+
+    @Override
+    public CompletionStage<Boolean> teleport(Position to) {
+        server.call("teleport", id);
+        CompletableFuture<Boolean> result = new CompletableFuture<>();
+        Teleports way = teleports;
+        server.schedule(id, () -> {
+            if (way == Teleports.FAIL) {
+                result.completeExceptionally(new IllegalStateException("no chunk"));
+            } else if (way == Teleports.WORK && online) {
+                position = to;
+                moves.add(to);
+                result.complete(true);
+            } else if (way != Teleports.HANG) {
+                result.complete(false);
+            }
+        });
+        return result;
+    }
+
+    @Override
+    public void connect(String target) {
+        server.call("connect", id);
+        sentTo = target;
+    }
+
+    @Override
+    public void actionBar(String miniMessage) {
+        server.call("actionBar", null);
+        bars.add(miniMessage);
+    }
+
+    @Override
+    public void title(String title, String subtitle) {
+        server.call("title", id);
+        effects.add(title + " / " + subtitle);
+    }
+
+    @Override
+    public void sound(String key) {
+        server.call("sound", id);
+        effects.add(key);
+    }
+}
