@@ -10,6 +10,8 @@ import com.google.gson.JsonParser;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.List;
+import java.util.concurrent.TimeUnit;
+import landfall.bridge.api.Destination;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -155,6 +157,18 @@ class SessionTest extends OnRig {
         rig.pass(10_000);
         rig.travel(alex);
         assertEquals(1, alex.moves.size());
+    }
+
+    @Test
+    void afterCloseCommandsAreDroppedQuietlyAndCallersAreAnswered() throws Exception {
+        rig.pass(500);
+        rig.bridge.close();
+        rig.renew();
+        assertEquals(0, rig.logs.count("Dropped"));
+        assertNull(rig.rtp(alex));
+        assertContains("unavailable", alex.lastRead());
+        assertEquals("unavailable",
+                rig.bridge.api().teleport(alex.id(), Destination.region("VIP")).get(30, TimeUnit.SECONDS).reason());
     }
 
     @Test

@@ -7,6 +7,7 @@ import landfall.bridge.loop.Host;
 import landfall.bridge.loop.Loop;
 import landfall.bridge.platform.ChunkCallback;
 import landfall.bridge.platform.LiveChunk;
+import landfall.bridge.protocol.Chunk;
 import landfall.bridge.protocol.Cost;
 import landfall.bridge.protocol.Protocol;
 import landfall.bridge.protocol.Status;
@@ -83,9 +84,9 @@ public final class Loader {
                 return;
             }
             awaited.set(true);
-            if (!host.guard().run("asking for a chunk", () ->
-                    host.platform().loadChunk(site.world(), site.chunk().x(), site.chunk().z(), generate, urgent,
-                    this))) {
+            Chunk at = site.chunk();
+            if (!host.guard().run("asking for a chunk",
+                    () -> host.platform().loadChunk(site.world(), at.x(), at.z(), generate, urgent, this))) {
                 post(Loaded.without(Status.FAILED, "the server refused the load"));
             }
         }

@@ -134,12 +134,13 @@ final class Probes {
 
     private void noGeneration(CompletableFuture<Finding> result) {
         Site far = new Site(world().key(), new Chunk(FAR_CHUNK, -FAR_CHUNK));
-        parts.terrain().loader().load(far, false, false, chunk -> true,
-                loaded -> result.complete(switch (loaded.status()) {
-            case UNFINISHED -> Finding.of(true, "a distant chunk was left ungenerated");
-            case OK -> Finding.of(false, "a load that must not generate returned a distant chunk");
-            default -> Finding.of(false, loaded.detail());
-        }));
+        parts.terrain().loader().load(far, false, false, chunk -> true, loaded -> {
+            result.complete(switch (loaded.status()) {
+                case UNFINISHED -> Finding.of(true, "a distant chunk was left ungenerated");
+                case OK -> Finding.of(false, "a load that must not generate returned a distant chunk");
+                default -> Finding.of(false, loaded.detail());
+            });
+        });
     }
 
     private void ticket(CompletableFuture<Finding> result) {
@@ -154,14 +155,16 @@ final class Probes {
 
     private void claims(CompletableFuture<Finding> result) {
         WorldInfo world = world();
-        Landing landing =
-                new Landing(self.map(Guest::id).orElse(new UUID(0, 0)), self.map(Guest::name).orElse("console"),
-                "selftest", world.key(), world.spawnX(), Math.clamp(64, world.minY(), world.maxY()), world.spawnZ(),
-                "minecraft:plains");
-        atSpawn(result, chunk -> "spawn is " + (chunk.insideBorder(landing.x() & 15, landing.z() & 15) ? "in" : "out")
-                        + "side the border, has " + chunk.block(landing.x() & 15, landing.y(), landing.z() & 15)
-                        + " at y " + landing.y() + ", and is " + (platform.allows(landing) ? "allowed" : "refused")
-                        + " by other plugins",
+        int y = Math.clamp(64, world.minY(), world.maxY());
+        Landing landing = new Landing(
+                self.map(Guest::id).orElse(new UUID(0, 0)), self.map(Guest::name).orElse("console"), "selftest",
+                world.key(), world.spawnX(), y, world.spawnZ(), "minecraft:plains");
+        int x = landing.x() & 15;
+        int z = landing.z() & 15;
+        atSpawn(result,
+                chunk -> String.format(Locale.ROOT, "spawn is %s the border, has %s at y %d, and is %s by plugins",
+                        chunk.insideBorder(x, z) ? "inside" : "outside", chunk.block(x, y, z), y,
+                        platform.allows(landing) ? "allowed" : "refused"),
                 text -> result.complete(Finding.of(true, text)));
     }
 

@@ -18,9 +18,8 @@ public record Config(String server, NatsConfig nats, String language, Duration s
     public static final String FILE = "config.yml";
 
     /** What stands in for a file that cannot be used. */
-    public static final Config DEFAULT = new Config(
-            "survival", new NatsConfig(List.of(), "", "", "", null, null, null, null, null), "en",
-            Duration.ofMillis(5));
+    public static final Config DEFAULT = new Config("survival",
+            new NatsConfig(List.of(), "", "", "", null, null, null, null, null), "en", Duration.ofMillis(5));
 
     private static final List<String> KEYS = List.of(
             "server", "language", "syncAllottedTime", "nats.url", "nats.token", "nats.user", "nats.password",

@@ -63,7 +63,8 @@ public final class Link {
             public void received(String subject, byte[] data) {
                 try {
                     Codec.Received in = Codec.decode(subject, data);
-                    if (!host.loop().offer(() -> receive(in.head(), in.command(), receiver))) {
+                    boolean taken = host.loop().offer(() -> receive(in.head(), in.command(), receiver));
+                    if (!taken && !host.loop().isStopped()) {
                         host.guard().warn("inbox", "Dropped a command from the workers: the bridge is behind.");
                     }
                 } catch (MalformedException e) {

@@ -81,6 +81,11 @@ public final class Loop {
         }
     }
 
+    /** Any thread. */
+    public boolean isStopped() {
+        return stopped;
+    }
+
     private void add(Runnable task) {
         waiting.incrementAndGet();
         inbox.add(task);

@@ -109,9 +109,8 @@ public final class Directory {
                         world -> world.key().equalsIgnoreCase("minecraft:" + name))
                 .flatMap(match -> all.stream().filter(match))
                 .findFirst()
-                .orElseThrow(() ->
-                        unknown(Reasons.UNKNOWN_WORLD, "world", "msgUnknownWorld", name,
-                                all.stream().map(WorldInfo::name)));
+                .orElseThrow(() -> unknown(
+                        Reasons.UNKNOWN_WORLD, "world", "msgUnknownWorld", name, all.stream().map(WorldInfo::name)));
     }
 
     /** Gives a biome its namespace. One that is not known goes to the worker, which names the nearest. */
