@@ -1,0 +1,137 @@
+import assert from 'node:assert/strict'
+
+import mineflayer from 'mineflayer'
+
+import { until } from './until.js'
+
+const ONE_SECOND = 20 // in ticks
+const FULL_HEALTH = 20
+/** Paths, mud and soul sand are up to an eighth lower than a whole block. */
+const SINK = 0.13
+const LIQUID = /^(water|lava|bubble_column|(tall_)?seagrass|kelp(_plant)?)$/
+
+/** Each way in which the bridge ends a request. */
+const VERDICT = /^Teleported to|^Teleport (failed|cancelled)|unavailable|busy|again in|You do not|There is no|already/
+
+/** A real client, which knows only what the server sends it. */
+export class Bot {
+  /** The lines in chat, and those above the hotbar. */
+  chat = []
+  actionBar = []
+  /** Each time that the server has moved it since it spawned: where to, and when. */
+  moves = []
+  #client
+  #ticks = 0
+  #ended = null
+
+  constructor(name, port) {
+    this.name = name
+    this.#client = mineflayer.createBot({
+      host: '127.0.0.1', port, username: name, auth: 'offline', version: '26.1', respawn: false, logErrors: false,
+    })
+    this.#client
+      .on('messagestr', (line) => this.chat.push(line))
+      .on('forcedMove', () => this.moves.push({ to: this.position, at: performance.now() }))
+      .on('physicsTick', () => this.#ticks++)
+      .on('error', (error) => (this.#ended ??= error.stack))
+      .on('kicked', (reason) => (this.#ended ??= JSON.stringify(reason)))
+      .on('end', (reason) => (this.#ended ??= reason))
+    this.#client._client.on('action_bar', ({ text }) => this.actionBar.push(this.#plain(text)))
+  }
+
+  get position() {
+    return this.#client.entity.position.clone()
+  }
+
+  get biome() {
+    return this.#client.registry.biomes[this.#client.world.getBiome(this.position.floored())].name
+  }
+
+  async spawned() {
+    await this.hears(/^Welcome/)
+    await this.#until('reach the ground', () => this.#client.entity.onGround && this.#ticks > 1)
+    await this.#catchUp()
+    this.moves.length = 0
+  }
+
+  /** Types a command, and returns the place in the chat from which its answers come. */
+  type(command) {
+    const from = this.chat.length
+    this.#client.chat(command)
+    return from
+  }
+
+  /** Returns the first line that matches, from a place in the chat. */
+  hears(pattern, from = 0) {
+    return this.#until(`hear ${pattern}`, () => this.chat.slice(from).find((line) => pattern.test(line)))
+  }
+
+  /** Types a command, and returns the first answer that matches. By default that is how a teleport ended. */
+  ask(command, pattern = VERDICT) {
+    return this.hears(pattern, this.type(command))
+  }
+
+  /** Types /rtp, and checks that the bot is moved once, to where it is told, and is safe there. Returns the block. */
+  async rtp(words = '') {
+    const before = this.moves.length
+    const verdict = await this.ask(`/rtp ${words}`.trim())
+    assert.match(verdict, /^Teleported to/)
+    assert.deepEqual(await this.troubles(), [], `${this.name} was told "${verdict}"`)
+    assert.equal(this.moves.length, before + 1, 'the number of moves')
+    const { x, y, z } = this.moves.at(-1).to.floored()
+    assert.equal(verdict, `Teleported to ${x}, ${y}, ${z}.`)
+    return { x, y, z }
+  }
+
+  /** Lets a second of the client's physics pass, and lists what is wrong with where the server last put it. */
+  async troubles() {
+    await this.#catchUp()
+    await this.waitTicks(ONE_SECOND)
+    await this.#catchUp()
+    const { to } = this.moves.at(-1)
+    const [floor, feet, head] = [-1, 0, 1].map((up) => this.#client.blockAt(to.offset(0, up, 0)))
+    const isWet = (block) => LIQUID.test(block.name) || block.isWaterlogged
+    const isSolid = (block) => block.shapes.length > 0
+    return [
+      !isSolid(floor) && `has ${floor.name} for a floor`,
+      ...[feet, head].map((block) => (isWet(block) || isSolid(block)) && `is in ${block.name}`),
+      this.position.distanceTo(to) > SINK && 'has not stayed put',
+      !this.#client.entity.onGround && 'is off the ground',
+      this.#client.health < FULL_HEALTH && 'is hurt',
+    ].filter(Boolean)
+  }
+
+  /** The client's physics runs only once it has the chunk that it is in. */
+  waitTicks(count) {
+    const end = this.#ticks + count
+    return this.#until(`run ${count} ticks`, () => this.#ticks >= end)
+  }
+
+  walk(walking) {
+    this.#client.setControlState('forward', walking)
+  }
+
+  quit() {
+    this.#client.quit()
+  }
+
+  #catchUp() {
+    return this.ask('/echo', /^echo$/)
+  }
+
+  /** The text of a component in NBT. */
+  #plain({ type, value }) {
+    return type === 'string' ? value : value.text.value
+  }
+
+  async #until(what, check) {
+    try {
+      return await until(`${this.name} to ${what}`, () => {
+        if (this.#ended !== null) throw new Error(`${this.name} was disconnected: ${this.#ended}`)
+        return check()
+      }, 5)
+    } catch (error) {
+      throw new Error(`${error.message}; the chat was:\n${this.chat.join('\n')}`, { cause: error })
+    }
+  }
+}

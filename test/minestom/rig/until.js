@@ -1,0 +1,15 @@
+import { setTimeout as sleep } from 'node:timers/promises'
+
+/** Only a failing test waits this long, so it allows for a very busy machine. */
+export const PATIENCE_MS = 60_000
+
+/** Returns the first truthy result of check. */
+export async function until(what, check, everyMs = 20) {
+  const deadline = performance.now() + PATIENCE_MS
+  for (;;) {
+    const result = await check()
+    if (result) return result
+    if (performance.now() > deadline) throw new Error(`gave up waiting for ${what}`)
+    await sleep(everyMs)
+  }
+}

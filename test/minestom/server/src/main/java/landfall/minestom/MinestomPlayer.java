@@ -1,0 +1,124 @@
+package landfall.minestom;
+
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.Locale;
+import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import landfall.bridge.platform.Permission;
+import landfall.bridge.platform.Position;
+import landfall.minestom.Ticks.Work;
+import net.kyori.adventure.key.Key;
+import net.kyori.adventure.sound.Sound;
+import net.kyori.adventure.text.Component;
+import net.kyori.adventure.text.minimessage.MiniMessage;
+import net.kyori.adventure.title.Title;
+import net.minestom.server.coordinate.Pos;
+import net.minestom.server.coordinate.Vec;
+import net.minestom.server.entity.Player;
+
+/** A player, as the bridge sees them. */
+final class MinestomPlayer implements landfall.bridge.platform.Player {
+    private final Player player;
+    private final Ticks ticks;
+    private final Gate moves;
+    private final Set<String> nodes = new HashSet<>();
+
+    MinestomPlayer(Player player, Ticks ticks, Gate moves) {
+        this.player = player;
+        this.ticks = ticks;
+        this.moves = moves;
+        Arrays.stream(Permission.values()).filter(Permission::everyone).map(Permission::node).forEach(nodes::add);
+    }
+
+    void grant(Collection<String> more) {
+        nodes.addAll(more);
+    }
+
+    @Override
+    public UUID id() {
+        return player.getUuid();
+    }
+
+    @Override
+    public String name() {
+        return player.getUsername();
+    }
+
+    @Override
+    public Locale locale() {
+        return player.getSettings().locale();
+    }
+
+    @Override
+    public boolean hasPermission(String node) {
+        return nodes.contains(node);
+    }
+
+    @Override
+    public Collection<String> permissionsUnder(String prefix) {
+        return nodes.stream().filter(node -> node.startsWith(prefix)).toList();
+    }
+
+    @Override
+    public void run(Runnable task, Runnable gone) {
+        ticks.next(Work.MOVE, () -> (player.isRemoved() ? gone : task).run());
+    }
+
+    @Override
+    public Position position() {
+        Pos at = player.getPosition();
+        return new Position(Land.KEY, at.x(), at.y(), at.z(), at.yaw(), at.pitch());
+    }
+
+    @Override
+    public CompletionStage<Boolean> teleport(Position to) {
+        CompletableFuture<Boolean> arrived = new CompletableFuture<>();
+        moves.pass(() -> move(new Pos(to.x(), to.y(), to.z(), to.yaw(), to.pitch()), arrived));
+        return arrived;
+    }
+
+    /** Loads first, as Minestom would otherwise finish the move on the thread that loaded the chunk. */
+    private void move(Pos to, CompletableFuture<Boolean> arrived) {
+        if (player.isRemoved()) {
+            arrived.complete(false);
+        } else if (player.getInstance().isChunkLoaded(to)) {
+            Hazards.clearFall(player);
+            player.teleport(to, Vec.ZERO).thenRun(() -> arrived.complete(true));
+        } else {
+            player.getInstance().loadChunk(to).thenRun(() -> ticks.next(Work.MOVE, () -> move(to, arrived)));
+        }
+    }
+
+    @Override
+    public void connect(String server) {
+        throw new UnsupportedOperationException("the test server has no proxy");
+    }
+
+    @Override
+    public void send(String miniMessage) {
+        player.sendMessage(parse(miniMessage));
+    }
+
+    @Override
+    public void actionBar(String miniMessage) {
+        player.sendActionBar(parse(miniMessage));
+    }
+
+    @Override
+    public void title(String title, String subtitle) {
+        player.showTitle(Title.title(parse(title), parse(subtitle)));
+    }
+
+    @Override
+    public void sound(String key) {
+        player.playSound(Sound.sound(Key.key(key), Sound.Source.MASTER, 1, 1));
+    }
+
+    private static Component parse(String miniMessage) {
+        return MiniMessage.miniMessage().deserialize(miniMessage);
+    }
+}
