@@ -14,8 +14,8 @@ import (
 	"golang.org/x/term"
 )
 
-// version is set by the linker in a release build. It must be SemVer.
-var version = "0.1.0"
+// version is the same as the plugin's, which a release build stamps here. It must be SemVer.
+var version = "1.0.0"
 
 // Version returns Landfall's version.
 func Version() string { return version }
