@@ -30,7 +30,6 @@ type host struct {
 	checked  time.Time
 	router   *actor.PID
 	units
-	alarm alarm
 }
 
 // heard is a report from a bridge.
@@ -54,7 +53,7 @@ type configChanged struct{}
 
 func (h *host) Receive(ctx actor.Context) {
 	switch m := ctx.Message().(type) {
-	case *actor.Started, wake:
+	case *actor.Started, pulse:
 		h.pulse(ctx)
 	case joined:
 		h.member = m.member
@@ -74,8 +73,6 @@ func (h *host) Receive(ctx actor.Context) {
 		h.reconfigure(ctx, "")
 	case *actor.Terminated:
 		h.ended(ctx, m.Who)
-	case *actor.Stopping:
-		h.alarm.stop()
 	}
 }
 
@@ -228,7 +225,6 @@ func (h *host) takeFolders(ctx actor.Context, m foldersFound) {
 
 func (h *host) pulse(ctx actor.Context) {
 	now := time.Now()
-	h.alarm.set(ctx, now.Add(messages.HeartbeatEvery))
 	if h.router == nil {
 		h.router = ctx.Spawn(h.props("router", newRouter(h.env)))
 	}

@@ -171,6 +171,11 @@ func (w *Worker) answerStaff(name string, c *messages.Control) {
 		for _, r := range w.obey(control.Request{Server: name, Region: c.Region, Verb: c.Verb, Generate: c.Generate, Confirm: c.Confirm}) {
 			reply.OK, reply.Lines = reply.OK && r.OK, append(reply.Lines, strings.Split(r.Text, "\n")...)
 		}
+		// Silence could mean another worker's region, so only the governor's
+		// worker says that there is none.
+		if len(reply.Lines) == 0 && w.member.Roster().Owners[governorOf(name)] == w.ID() && !s.hasRegion(c.Region) {
+			reply.OK, reply.Lines = false, []string{strings.TrimSpace("this server has no region " + c.Region)}
+		}
 		if len(reply.Lines) > 0 {
 			s.send(reply)
 		}

@@ -162,7 +162,7 @@ func (r *region) takePin(ctx actor.Context, m receipt) {
 	d, now := *r.pinning, time.Now()
 	r.pinning = nil
 	answer := r.judgeReceipt(r.state.Ground, d, nil, m)
-	n := regions.Note{Draw: d, Fact: regions.Faulted, Route: messages.RouteLive, Cost: answer.Cost, Verdict: answer.Verdict}
+	n := regions.Note{Draw: d, Fact: regions.Faulted, Route: messages.RoutePinned, Cost: answer.Cost, Verdict: answer.Verdict}
 	switch answer.Status {
 	case search.StatusNoPermit, messages.StatusLimit:
 		return

@@ -184,9 +184,12 @@ func (r *region) takeHeader(ctx actor.Context, m headerRead) {
 	}
 	var wanted coord.ChunkSet
 	if m.header != nil {
-		r.state.Reconcile(time.Now(), m.job.Bin, memory.Header(*m.header))
+		now, bin, header := time.Now(), m.job.Bin, memory.Header(*m.header)
+		if r.state.Reconcile(now, bin, header); r.state.Memory.Unsettled(bin) {
+			r.plan.LookAgain(bin, now.Add(memory.SettleTime))
+		}
 		if m.job.Judge {
-			wanted = r.state.Unsurveyed(m.job.Bin, memory.Header(*m.header))
+			wanted = r.state.Unsurveyed(bin, header)
 		}
 	}
 	if wanted.Len() == 0 {

@@ -3,7 +3,6 @@ package actors
 import (
 	"context"
 	"fmt"
-	"slices"
 	"time"
 
 	"github.com/asynkron/protoactor-go/actor"
@@ -12,7 +11,6 @@ import (
 	"github.com/landfall-rtp/landfall/actors/roster"
 	"github.com/landfall-rtp/landfall/actors/store"
 	"github.com/landfall-rtp/landfall/messages"
-	"github.com/landfall-rtp/landfall/regions"
 )
 
 const (
@@ -91,10 +89,8 @@ func (r *router) choose(origin messages.Origin, target *server, known bool) {
 }
 
 func (r *router) candidates(now time.Time, from *server, region string) (found []roster.Candidate) {
-	config := r.config.Load()
 	for _, s := range r.liveServers() {
-		placed := config.On(s.name, s.profile.Load().Worlds)
-		if slices.ContainsFunc(placed, func(p regions.Placed) bool { return p.Settings.Name == region }) {
+		if s.hasRegion(region) {
 			c := s.candidate(now)
 			c.Home = s == from
 			found = append(found, c)

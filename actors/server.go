@@ -2,6 +2,7 @@ package actors
 
 import (
 	"slices"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -13,6 +14,7 @@ import (
 	"github.com/landfall-rtp/landfall/actors/roster"
 	"github.com/landfall-rtp/landfall/messages"
 	"github.com/landfall-rtp/landfall/messages/coord"
+	"github.com/landfall-rtp/landfall/regions"
 	"github.com/landfall-rtp/landfall/regions/safety"
 )
 
@@ -46,6 +48,15 @@ type server struct {
 type profile struct {
 	*messages.Hello
 	catalog *safety.Catalog
+}
+
+// hasRegion reports whether the config gives the server a region with a name,
+// or with no name any region.
+func (s *server) hasRegion(name string) bool {
+	p := s.profile.Load()
+	return p != nil && slices.ContainsFunc(s.config.Load().On(s.name, p.Worlds), func(placed regions.Placed) bool {
+		return name == "" || strings.EqualFold(placed.Settings.Name, name)
+	})
 }
 
 // observe takes a heartbeat, unless a later one has overtaken it.

@@ -24,8 +24,12 @@ import (
 	"github.com/landfall-rtp/landfall/regions"
 )
 
-// revokeTimeout bounds the wait for a unit to stop, should an actor be stuck.
-const revokeTimeout = 2 * time.Second
+const (
+	// revokeTimeout bounds the wait for a unit to stop, should an actor be stuck.
+	// It fits in the margin that placement leaves before a lease runs out.
+	revokeTimeout = 600 * time.Millisecond
+	flushTimeout  = 2 * time.Second
+)
 
 // Options configure a worker.
 type Options struct {
@@ -83,10 +87,25 @@ func Start(ctx context.Context, o Options) (*Worker, error) {
 		built:   map[placement.Unit]time.Time{},
 	}}
 	w.host = e.root.WithGuardian(resume).Spawn(e.props("host", h))
+	go w.beat()
 	if err := w.join(ctx); err != nil {
 		return nil, errors.Join(err, w.Stop(ctx))
 	}
 	return w, nil
+}
+
+// beat sends the pulse from outside the tree, where no panic can stop it.
+func (w *Worker) beat() {
+	ticker := time.NewTicker(messages.HeartbeatEvery)
+	defer ticker.Stop()
+	for {
+		select {
+		case <-ticker.C:
+			w.env.root.Send(w.host, pulse{})
+		case <-w.env.ctx.Done():
+			return
+		}
+	}
 }
 
 func newSystem(log zerolog.Logger) *actor.ActorSystem {
@@ -214,7 +233,7 @@ func (w *Worker) Stop(ctx context.Context) (err error) {
 		w.cancel()
 		e.pool.Close()
 		if e.nc.IsConnected() {
-			err = errors.Join(err, e.nc.FlushTimeout(revokeTimeout))
+			err = errors.Join(err, e.nc.FlushTimeout(flushTimeout))
 		}
 	})
 	return err

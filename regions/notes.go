@@ -120,7 +120,8 @@ func (r *Region) measure(h *Hand, n Note) {
 		if h == nil || len(h.Biomes) == 0 {
 			r.Cost.FileRead(n.Took, rejected)
 		}
-	case messages.RouteGenerated:
+	case messages.RouteGenerated, messages.RoutePinned:
+		// A pin loads 25 chunks, so it says nothing of what one load costs.
 		r.Cost.Generation(n.Cost, rejected)
 	case messages.RouteResident, messages.RouteBypass, messages.RouteLive:
 		r.Cost.NativeLoad(n.Cost, rejected)

@@ -94,6 +94,14 @@ func (m *Map) Reconcile(b coord.Bin, h Header, now time.Time) (forgotten coord.C
 	return forgotten
 }
 
+// Unsettled reports whether b's header was last seen so soon after a write that
+// it should be seen again in [SettleTime]. Otherwise the next change will also
+// forget the chunks that were written in the same second as that write.
+func (m *Map) Unsettled(b coord.Bin) bool { return m.files.get(binKey(b)).flags&(seen|settled) == seen }
+
+// SettleTime is how long to wait before that second look.
+const SettleTime = settleTime * time.Second
+
 // rewrittenSince returns the earliest stamp that a rewritten chunk can have, in a
 // changed header with this newest stamp.
 func (f *file) rewrittenSince(newest uint32) uint32 {

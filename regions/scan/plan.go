@@ -44,13 +44,19 @@ type Plan struct {
 	listed  bool // the files have been listed once
 	files   map[coord.Bin]bool
 	pending binQueue // to judge
-	changed binQueue // to reconcile, while the scan is stopped
+	changed binQueue // to reconcile only
+	later   []lookAgain
 	reading map[coord.Bin]bool
 	lastJob time.Time
 	frontier
 
 	since            time.Time
 	binsThen, chunks int64
+}
+
+type lookAgain struct {
+	bin coord.Bin
+	at  time.Time
 }
 
 // New returns a plan in a state that was saved or chosen.
@@ -125,6 +131,9 @@ func (p *Plan) Next(now time.Time, load Load) (Job, bool) {
 	if len(p.reading) >= parallel {
 		return Job{}, false
 	}
+	for ; len(p.later) > 0 && !now.Before(p.later[0].at); p.later = p.later[1:] {
+		p.changed.push(p.later[0].bin)
+	}
 	yielding := load.Distress || load.PlayersWaiting && now.Sub(p.lastJob) < yieldPace
 	if b, ok := p.changed.pop(p.reading); ok {
 		p.reading[b] = true
@@ -142,6 +151,9 @@ func (p *Plan) Next(now time.Time, load Load) (Job, bool) {
 	return Job{Bin: b, Judge: true}, ok
 }
 
+// LookAgain asks for a bin's header to be read once more, no sooner than a time.
+func (p *Plan) LookAgain(bin coord.Bin, at time.Time) { p.later = append(p.later, lookAgain{bin, at}) }
+
 // Done ends a job in which some chunks were judged. If it could not be done
 // whole, the bin is queued again.
 func (p *Plan) Done(job Job, chunks int, again bool) {
@@ -152,7 +164,7 @@ func (p *Plan) Done(job Job, chunks int, again bool) {
 		p.pending.push(job.Bin)
 	case again:
 		p.changed.push(job.Bin)
-	case chunks == 0:
+	case job.Judge && chunks == 0:
 		// A bin that was known already cost nothing: it uses up no turn, and
 		// says nothing of the rate.
 		p.lastJob = time.Time{}
