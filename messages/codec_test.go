@@ -9,6 +9,8 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	_ "github.com/landfall-rtp/landfall/test/seeded"
 )
 
 // amended returns the example of a kind with the value at a dotted path replaced.

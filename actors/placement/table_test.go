@@ -11,6 +11,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/landfall-rtp/landfall/messages"
+	_ "github.com/landfall-rtp/landfall/test/seeded"
 )
 
 // model runs the table's rules for some workers, with no NATS.

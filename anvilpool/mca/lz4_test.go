@@ -11,6 +11,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/landfall-rtp/landfall/anvilpool/internal/mcatest"
+	_ "github.com/landfall-rtp/landfall/test/seeded"
 )
 
 // lz4Stream packs data as lz4-java does by default, in blocks of 64 KiB.

@@ -3,7 +3,11 @@ package main
 import (
 	"os"
 	"path/filepath"
+	"regexp"
+	"strconv"
+	"syscall"
 	"testing"
+	"time"
 
 	"github.com/rogpeppe/go-internal/testscript"
 
@@ -34,6 +38,25 @@ func TestScripts(t *testing.T) {
 					ts.Value("t").(testscript.T).Skip(shared.Absent)
 				}
 				ts.Setenv("SHARED", shared.Root())
+			},
+			// eventually PATTERN ARGS... runs landfall until its output matches.
+			"eventually": func(ts *testscript.TestScript, _ bool, args []string) {
+				for deadline := time.Now().Add(time.Minute); ; time.Sleep(200 * time.Millisecond) {
+					err := ts.Exec("landfall", args[1:]...)
+					if regexp.MustCompile(args[0]).MatchString(ts.ReadFile("stdout")) {
+						return
+					}
+					if time.Now().After(deadline) {
+						ts.Fatalf("no match for %q: %v", args[0], err)
+					}
+				}
+			},
+			// signal HUP|TERM N signals the Nth command that is in the background.
+			"signal": func(ts *testscript.TestScript, _ bool, args []string) {
+				n, err := strconv.Atoi(args[1])
+				ts.Check(err)
+				signals := map[string]os.Signal{"HUP": syscall.SIGHUP, "TERM": syscall.SIGTERM}
+				ts.Check(ts.BackgroundCmds()[n-1].Process.Signal(signals[args[0]]))
 			},
 			// exits CODE ARGS... runs landfall and checks its exit code.
 			"exits": func(ts *testscript.TestScript, _ bool, args []string) {

@@ -7,6 +7,8 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	_ "github.com/landfall-rtp/landfall/test/seeded"
 )
 
 func columns(limit int32) *rapid.Generator[Column] {

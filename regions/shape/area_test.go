@@ -2,7 +2,6 @@ package shape_test
 
 import (
 	"errors"
-	"flag"
 	"iter"
 	"math"
 	"math/rand/v2"
@@ -14,17 +13,10 @@ import (
 
 	"github.com/landfall-rtp/landfall/messages/coord"
 	"github.com/landfall-rtp/landfall/regions/shape"
+	_ "github.com/landfall-rtp/landfall/test/seeded"
 )
 
 const huge = 29_000_000
-
-// TestMain gives the property tests a fixed seed, which -rapid.seed overrides.
-func TestMain(m *testing.M) {
-	if err := flag.Set("rapid.seed", "1"); err != nil {
-		panic(err)
-	}
-	m.Run()
-}
 
 func area(t testing.TB, s shape.Spec, border coord.Border) *shape.Area {
 	t.Helper()

@@ -5,6 +5,8 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	_ "github.com/landfall-rtp/landfall/test/seeded"
 )
 
 func TestCacheMatchesAListInOrderOfUse(t *testing.T) {

@@ -25,6 +25,7 @@ import (
 	"github.com/landfall-rtp/landfall/deploy/sandbox/voxel"
 	"github.com/landfall-rtp/landfall/messages"
 	"github.com/landfall-rtp/landfall/messages/coord"
+	_ "github.com/landfall-rtp/landfall/test/seeded"
 	"github.com/landfall-rtp/landfall/test/shared"
 )
 

@@ -16,6 +16,7 @@ import (
 	"github.com/landfall-rtp/landfall/cmd/landfall/internal/importer"
 	"github.com/landfall-rtp/landfall/messages/coord"
 	"github.com/landfall-rtp/landfall/regions/shape"
+	_ "github.com/landfall-rtp/landfall/test/seeded"
 	"github.com/landfall-rtp/landfall/test/shared"
 )
 

@@ -10,6 +10,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/landfall-rtp/landfall/cmd/landfall/internal/yamltext"
+	_ "github.com/landfall-rtp/landfall/test/seeded"
 )
 
 func show(n *yamltext.Node) string {
