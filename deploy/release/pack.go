@@ -41,7 +41,14 @@ func extendZip(entries []*zip.File, files []file, date time.Time) ([]byte, error
 	var packed bytes.Buffer
 	w := zip.NewWriter(&packed)
 	for _, entry := range entries {
-		if err := w.Copy(entry); err != nil {
+		var err error
+		if entry.FileInfo().IsDir() {
+			// A jar's folders hold an empty deflate stream, which Copy refuses.
+			_, err = w.CreateHeader(&zip.FileHeader{Name: entry.Name, Modified: date})
+		} else {
+			err = w.Copy(entry)
+		}
+		if err != nil {
 			return nil, err
 		}
 	}
