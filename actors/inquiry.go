@@ -87,7 +87,8 @@ func (w *Worker) Status(ctx context.Context) control.Status {
 	return status
 }
 
-// Atlas is what a map of a region shows. It names no unused spot.
+// Atlas is what a map of a region is drawn from. It names no unused spot, though
+// a lone safe chunk in its memory may betray one.
 type Atlas struct {
 	Shape  shape.Spec
 	Area   *shape.Area
@@ -96,6 +97,8 @@ type Atlas struct {
 	// Folder holds the region files, if they can be read, and Bins lists them.
 	Folder string
 	Bins   []coord.Bin
+	// Surveyed is set once the scan has been over them all.
+	Surveyed bool
 	// Landings are the most recent arrivals.
 	Landings []coord.Column
 }
@@ -108,7 +111,7 @@ func (w *Worker) Atlas(ctx context.Context, server, name string) (*Atlas, bool) 
 		}
 		a := &Atlas{
 			Shape: r.site.Settings.Shape, Area: r.state.Area, Border: r.site.World.Border, Memory: r.state.Memory.Picture(),
-			Folder: (*r.folders.Load())[r.key].path, Bins: slices.Collect(maps.Keys(r.bins)),
+			Folder: (*r.folders.Load())[r.key].path, Bins: slices.Collect(maps.Keys(r.bins)), Surveyed: r.state.Surveyed,
 		}
 		for _, arrived := range r.recent {
 			a.Landings = append(a.Landings, arrived.at)

@@ -16,6 +16,7 @@ import (
 	"github.com/landfall-rtp/landfall/actors"
 	"github.com/landfall-rtp/landfall/cmd/landfall/internal/cli"
 	"github.com/landfall-rtp/landfall/cmd/landfall/internal/config"
+	"github.com/landfall-rtp/landfall/cmd/landfall/internal/console"
 	"github.com/landfall-rtp/landfall/messages/bus"
 	"github.com/landfall-rtp/landfall/regions"
 )
@@ -27,8 +28,8 @@ func init() { commands = append(commands, newServeCommand) }
 
 type serveFlags struct {
 	workerFlags
-	listen        string
-	exitWithStdin bool
+	listen, console string
+	exitWithStdin   bool
 }
 
 func newServeCommand() *cobra.Command {
@@ -40,12 +41,15 @@ func newServeCommand() *cobra.Command {
 
 With no config, each world that a bridge announces gets a region around its
 spawn. With no nats.url, the worker runs a NATS server of its own, and keeps its
-token and all that it learns in the data folder.`,
+token and all that it learns in the data folder.
+
+The web console, /metrics, /healthz and /readyz are at ` + config.DefaultConsoleListen + `.`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error { return f.run(cmd) },
 	}
 	f.addTo(cmd)
 	cmd.Flags().StringVar(&f.listen, "listen", "", "the embedded NATS server's `address`, in place of nats.listen")
+	cmd.Flags().StringVar(&f.console, "console", "", "the web console's `address`, or off, in place of console.listen")
 	cmd.Flags().BoolVar(&f.exitWithStdin, "exit-with-stdin", false, "stop when standard input closes, as when a parent process dies")
 	return cmd
 }
@@ -72,6 +76,14 @@ func (f *serveFlags) run(cmd *cobra.Command) error {
 	signal.Notify(hangUps, syscall.SIGHUP)
 	defer signal.Stop(hangUps)
 
+	// The console opens first, so that health checks pass while NATS is awaited.
+	web, err := f.openConsole(file.Console, log)
+	if err != nil {
+		return err
+	}
+	if web != nil {
+		defer web.Close()
+	}
 	nc, closeBus, err := f.openBus(ctx, file, log)
 	if err != nil {
 		return unlessStopped(ctx, err)
@@ -94,6 +106,15 @@ func (f *serveFlags) run(cmd *cobra.Command) error {
 	if err != nil {
 		return unlessStopped(ctx, err)
 	}
+	// Other workers' consoles ask for maps, even if this one has none.
+	if stopMaps, err := console.ServeMaps(ctx, nc, worker); err != nil {
+		log.Warn().Err(err).Msg("no console will show this worker's maps")
+	} else {
+		defer stopMaps()
+	}
+	if web != nil {
+		web.Attach(nc, worker)
+	}
 	log.Info().Str("worker", file.Worker).Str("version", cli.Version()).Msg("serving; pair a server with 'landfall pair NAME'")
 
 	for ctx.Err() == nil {
@@ -107,6 +128,24 @@ func (f *serveFlags) run(cmd *cobra.Command) error {
 	stopping, cancelStop := context.WithTimeout(context.WithoutCancel(ctx), stopTimeout)
 	defer cancelStop()
 	return worker.Stop(stopping)
+}
+
+// openConsole returns nil if the console is off, or if the default address is
+// taken, as it is for all but one of the workers on a machine.
+func (f *serveFlags) openConsole(c config.Console, log zerolog.Logger) (*console.Server, error) {
+	address := cmp.Or(f.console, c.Listen)
+	if address == config.ConsoleOff {
+		return nil, nil
+	}
+	web, err := console.Listen(address, c.Token, log)
+	switch {
+	case err == nil:
+		log.Info().Str("url", web.URL()).Msg("the console is listening")
+	case f.console == "" && address == config.DefaultConsoleListen:
+		log.Warn().Err(err).Msg("going on with no console, metrics or health checks")
+		return nil, nil
+	}
+	return web, err
 }
 
 func (f *serveFlags) openBus(ctx context.Context, file config.File, log zerolog.Logger) (*nats.Conn, func(), error) {
