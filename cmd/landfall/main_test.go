@@ -20,13 +20,15 @@ func TestMain(m *testing.M) {
 
 // TestScripts runs the binary as a user would. A script that begins with
 // "shared" finds the sample files under $SHARED, or is skipped.
-func TestScripts(t *testing.T) {
+func TestScripts(t *testing.T) { testscript.Run(t, scripts(t, "testdata/script")) }
+
+func scripts(t *testing.T, dir string) testscript.Params {
 	repo, err := filepath.Abs("../..")
 	if err != nil {
 		t.Fatal(err)
 	}
-	testscript.Run(t, testscript.Params{
-		Dir: "testdata/script",
+	return testscript.Params{
+		Dir: dir,
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("REPO", repo)
 			env.Values["t"] = env.T()
@@ -69,5 +71,5 @@ func TestScripts(t *testing.T) {
 				}
 			},
 		},
-	})
+	}
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/landfall-rtp/landfall/deploy/sandbox/terrain"
 	"github.com/landfall-rtp/landfall/messages"
 	"github.com/landfall-rtp/landfall/messages/coord"
+	"github.com/landfall-rtp/landfall/regions/fidelity"
 	"github.com/landfall-rtp/landfall/regions/shape"
 )
 
@@ -136,6 +137,9 @@ func TestPregeneratedPreferenceKeepsEachBinsShare(t *testing.T) {
 					for _, at := range n.arrive(s, landings, 8, anywhere).landings() {
 						shares[preference][at.Chunk().Bin()] += 100.0 / landings
 					}
+					if name == "flat" {
+						n.binsFit(shares[preference], landings)
+					}
 					generations[preference] = s.Account().Search.Generations
 					if mode := n.status().Mode; (mode == messages.ModeStratified) != (preference > 0) {
 						n.Errorf("the mode is %s", mode)
@@ -152,6 +156,18 @@ func TestPregeneratedPreferenceKeepsEachBinsShare(t *testing.T) {
 			if worst > 3 || float64(generations[preference]) > float64(generations[0])*(1.15-preference) {
 				t.Error("a bin's share moved by over 3 points, or the generations did not fall with the preference")
 			}
+		}
+	}
+}
+
+// binsFit checks that each bin has exactly its share of the law, sampling error aside.
+func (n *network) binsFit(percent map[coord.Bin]float64, landings float64) {
+	target, err := fidelity.NewTarget(n.region.Shape, coord.DefaultBorder, nil)
+	n.must(err)
+	for bin, got := range percent {
+		want := target.Share(func(c coord.Chunk) bool { return c.Bin() == bin })
+		if deviation := math.Sqrt(want * (1 - want) / landings); math.Abs(got/100-want) > 4*deviation {
+			n.Errorf("%v has %.1f%% of the landings; want %.1f%%", bin, got, 100*want)
 		}
 	}
 }
