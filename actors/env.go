@@ -44,6 +44,9 @@ type env struct {
 	ctx        context.Context
 	background sync.WaitGroup
 
+	// backlog has a token for each report that the host has still to take.
+	backlog chan struct{}
+
 	config  atomic.Pointer[regions.Config]
 	servers directory[string, *server]
 	regions directory[*actor.PID, regionName]

@@ -59,6 +59,7 @@ func (h *host) Receive(ctx actor.Context) {
 		h.member = m.member
 		h.reconcile(ctx)
 	case heard:
+		<-h.backlog
 		h.hear(ctx, m)
 	case foldersFound:
 		h.takeFolders(ctx, m)

@@ -29,6 +29,8 @@ const (
 	// It fits in the margin that placement leaves before a lease runs out.
 	revokeTimeout = 600 * time.Millisecond
 	flushTimeout  = 2 * time.Second
+	// maxBacklog bounds the reports in the host's mailbox.
+	maxBacklog = 1024
 )
 
 // Options configure a worker.
@@ -75,7 +77,8 @@ func Start(ctx context.Context, o Options) (*Worker, error) {
 	e := &env{
 		id: strings.ToLower(rand.Text()[:10]), nc: o.Conn, store: records, trace: o.Trace, seed: o.Seed,
 		root: newSystem(o.Log).Root, pool: anvilpool.New(anvilpool.Options{Log: o.Log}),
-		log: o.Log, noisy: o.Log.Sample(&zerolog.BurstSampler{Burst: 5, Period: 10 * time.Second}),
+		backlog: make(chan struct{}, maxBacklog),
+		log:     o.Log, noisy: o.Log.Sample(&zerolog.BurstSampler{Burst: 5, Period: 10 * time.Second}),
 	}
 	e.config.Store(&o.Config)
 	w := &Worker{env: e, options: o, inquiries: make(chan struct{}, maxInquiries)}
@@ -169,8 +172,18 @@ func (w *Worker) hear(msg *nats.Msg) {
 		if c, ok := m.(*messages.Control); ok {
 			w.answerStaff(name, c)
 		} else {
-			w.env.root.Send(w.host, heard{name, report})
+			w.pass(heard{name, report})
 		}
+	}
+}
+
+// pass waits while the host is behind. A flood then piles up in the
+// subscription, which has a bound, and not in a mailbox, which has none.
+func (w *Worker) pass(m heard) {
+	select {
+	case w.env.backlog <- struct{}{}:
+		w.env.root.Send(w.host, m)
+	case <-w.env.ctx.Done():
 	}
 }
 

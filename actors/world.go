@@ -133,15 +133,15 @@ func (w *world) start(ctx actor.Context) {
 // configure brings the regions into line with the config and the server's hello.
 // A region that changes keeps its actor, so no request is lost.
 func (w *world) configure(ctx actor.Context) {
-	for _, p := range w.config.Load().On(w.name, w.profile.Load().Worlds) {
-		if p.World == w.key {
-			w.region(ctx, p.Settings.Name)
-		}
-	}
 	for name, r := range w.regions {
 		site, exists := w.site(name)
 		if r.retiring = !exists; exists {
 			ctx.Send(r.pid, site)
+		}
+	}
+	for _, p := range w.config.Load().On(w.name, w.profile.Load().Worlds) {
+		if p.World == w.key {
+			w.region(ctx, p.Settings.Name)
 		}
 	}
 }
@@ -170,7 +170,7 @@ func (w *world) region(ctx actor.Context, name string) *actor.PID {
 		return r.pid
 	}
 	site, exists := w.site(name)
-	if !exists {
+	if !exists || w.regions[name] != nil {
 		return nil
 	}
 	pid := ctx.Spawn(w.props("region", newRegion(w.realm, site)))

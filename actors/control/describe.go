@@ -23,6 +23,8 @@ func DescribeScan(p messages.ScanProgress) string {
 		return fmt.Sprintf("paused at %.1f%%", p.Percent)
 	case messages.ScanFollowing:
 		return "complete, and following new chunks"
+	case messages.ScanCancelled:
+		return "not running"
 	case "":
 		return "not started"
 	default:

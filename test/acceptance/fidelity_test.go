@@ -62,7 +62,7 @@ func TestLandingsFitTheLaw(t *testing.T) {
 func TestLandingsFitTheLawUnderOverload(t *testing.T) {
 	statistical(t)
 	play(t, func(n *network) {
-		n.region.Shape = shape.Ring(shape.Circle, 200, 1600)
+		n.seed, n.region.Shape = 1, shape.Ring(shape.Circle, 200, 1600)
 		ground := terrain.Scatter(2, terrain.Mix{Unsafe: 0.2})
 		s := n.server(sandbox.Options{Fast: true, GenerateTime: 100 * time.Millisecond, Worlds: n.world(ground, west)})
 		var all results
@@ -70,6 +70,9 @@ func TestLandingsFitTheLawUnderOverload(t *testing.T) {
 			all = append(all, n.teleport(s, 500, 24, anywhere)...)
 		}
 		n.fits(all.landings(), safeIn(ground))
+		if share := float64(all.in(west)) / float64(len(all.landings())); math.Abs(share-0.5) > 0.02 {
+			n.Errorf("the generated half has %.1f%% of the landings", 100*share)
+		}
 		if busy := all.because(messages.ReasonPermitTimeout); busy < len(all)/10 {
 			n.Errorf("only %d of %d requests timed out, so this was no overload", busy, len(all))
 		}

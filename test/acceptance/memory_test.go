@@ -336,6 +336,14 @@ func TestAReloadLosesNoRequest(t *testing.T) {
 		n.arrive(s, 4, 4, messages.Query{Region: "wild"})
 		time.Sleep(time.Second)
 		n.arrive(s, 4, 4, messages.Query{Region: "renamed"})
+
+		// One that is dropped and at once put back is not run twice.
+		for _, name := range []string{"brief", "renamed"} {
+			n.region.Name = name
+			n.workers[0].Reload(n.snapshot())
+			time.Sleep(time.Millisecond)
+		}
+		time.Sleep(time.Second)
 		if all := n.survey().Regions; len(all) != 1 {
 			n.Errorf("%+v", all)
 		}
