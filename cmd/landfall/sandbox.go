@@ -4,15 +4,16 @@ import (
 	"errors"
 	"os"
 
-	"github.com/nats-io/nats.go"
 	"github.com/spf13/cobra"
 
 	"github.com/landfall-rtp/landfall/anvilpool/worlddir"
 	"github.com/landfall-rtp/landfall/cmd/landfall/internal/cli"
+	"github.com/landfall-rtp/landfall/cmd/landfall/internal/config"
 	"github.com/landfall-rtp/landfall/cmd/landfall/internal/simulate"
 	"github.com/landfall-rtp/landfall/deploy/sandbox"
 	"github.com/landfall-rtp/landfall/deploy/sandbox/terrain"
 	"github.com/landfall-rtp/landfall/messages"
+	"github.com/landfall-rtp/landfall/messages/bus"
 )
 
 func init() { commands = append(commands, newSandboxCommand) }
@@ -40,7 +41,7 @@ its own audit as JSON lines, and exits 1 if the audit found a fault.`,
 		Example: `  landfall sandbox
   landfall sandbox --name survival --world /srv/survival --rate 5 --record run.jsonl`,
 		Args: cobra.MatchAll(cobra.NoArgs, f.resolve),
-		RunE: f.connected(f.run),
+		RunE: func(cmd *cobra.Command, _ []string) error { return f.run(cmd) },
 	}
 	f.addTo(cmd)
 	flags := cmd.Flags()
@@ -54,7 +55,7 @@ its own audit as JSON lines, and exits 1 if the audit found a fault.`,
 	flags.DurationVar(&f.Server.GenerateTime, "generate-time", 0, "the time to generate a chunk, even with --fast")
 	flags.IntVar(&f.Players, "players", 10, "how many players are online")
 	flags.Float64Var(&f.Rate, "rate", 0, "how many requests the players make each second")
-	flags.StringVar(&f.Query.Region, "region", "", "the region that they ask for")
+	flags.StringArrayVar(&f.Regions, "region", nil, "the `name` of the region that they ask for; repeat it for several in turn")
 	flags.IntVar(&f.Teleports, "teleports", 0, "stop after this many of their requests")
 	flags.StringVar(&f.record, "record", "", "append the record to this `file`, not standard output")
 	return cmd
@@ -91,8 +92,18 @@ func (f *sandboxFlags) resolve(*cobra.Command, []string) error {
 	return cli.Usage(messages.CheckName("--name", f.Server.Name))
 }
 
-func (f *sandboxFlags) run(cmd *cobra.Command, _ []string, nc *nats.Conn) error {
+func (f *sandboxFlags) run(cmd *cobra.Command) error {
+	file, err := config.Load(f.config)
+	if err != nil {
+		return err
+	}
 	f.Server.Log = cli.Logger(cmd)
+	// Like a bridge, it may start before NATS does.
+	nc, err := bus.Await(cmd.Context(), cmd.CommandPath(), f.data, file.NATS, f.Server.Log)
+	if err != nil {
+		return unlessStopped(cmd.Context(), err)
+	}
+	defer nc.Close()
 	if f.record == "" {
 		return simulate.Run(cmd.Context(), nc, f.Options, cmd.OutOrStdout())
 	}

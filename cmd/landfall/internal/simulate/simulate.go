@@ -23,8 +23,9 @@ type Options struct {
 	Players int
 	// Rate is the requests that they make each second, once the server is ready.
 	// A turn is skipped when all of them are waiting.
-	Rate  float64
-	Query messages.Query
+	Rate float64
+	// Regions are asked for in turn. With none, they ask for the default one.
+	Regions []string
 	// Teleports, if set, ends the run after that many of those requests.
 	Teleports int
 }
@@ -89,9 +90,13 @@ func teleport(ctx context.Context, server *sandbox.Server, o Options, idle chan 
 	for made := 0; o.Teleports == 0 || made < o.Teleports; {
 		select {
 		case name := <-idle:
+			var query messages.Query
+			if len(o.Regions) > 0 {
+				query.Region = o.Regions[made%len(o.Regions)]
+			}
 			made++
 			requests.Go(func() {
-				server.Teleport(ctx, name, o.Query)
+				server.Teleport(ctx, name, query)
 				idle <- name
 			})
 		default:
