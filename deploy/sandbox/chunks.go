@@ -74,6 +74,7 @@ func (w *World) pin(m *messages.ChunkRequest, held *reservation, p payer, c *mes
 	}
 	held.ticket = append(held.ticket, around...)
 
+	p.around = true
 	o := order{payer: p, generate: true}
 	if missing > 0 {
 		o.together = w.s.planGeneration(missing)

@@ -111,6 +111,8 @@ type Account struct {
 	Lookups  Work `json:"lookups"`
 	Arrival  Work `json:"arrival"`
 	Arrivals int  `json:"arrivals"`
+	// Around is the part of Ahead that pins spent on the chunks around their own.
+	Around Work `json:"around"`
 
 	// PeakRise is the most that each purpose has added to the 5-second mean of
 	// any tick region, and WorstTickMs the longest tick that did work. Both are
@@ -165,6 +167,7 @@ func (s *Server) ResetAccount() {
 // payer is whom a load is for.
 type payer struct {
 	ahead   bool
+	around  bool     // the chunk lies around a pinned one
 	request *request // nil if it has ended
 }
 
@@ -174,6 +177,9 @@ func (s *Server) chargeLoad(p payer, work Work) {
 		total, shares = &s.account.Ahead, Shares{Ahead: work.SyncMs}
 	}
 	total.add(work)
+	if p.ahead && p.around {
+		s.account.Around.add(work)
+	}
 	if p.request != nil {
 		p.request.result.add(work)
 	}
