@@ -56,6 +56,7 @@ async function burst(bots, region) {
 }
 
 async function bursts(bots, regions) {
+  const from = rig.teleports.length
   const runs = []
   for (let i = 0; i < ROUNDS; i++) runs.push(await burst(bots, regions[i % regions.length]))
   const median = (figure) => round(quantile(runs.map(figure), 0.5), 3)
@@ -64,6 +65,7 @@ async function bursts(bots, regions) {
   return {
     arrived: `${arrived.length}/${ROUNDS * BURST}`,
     'slowest arrival': round(Math.max(...arrived)),
+    'slowest in server': round(Math.max(...rig.teleports.slice(from).map(({ latencyMs }) => latencyMs))),
     'idle mean tick': median(({ idle }) => idle.meanMs),
     'rise in the mean': median(rise('meanMs')),
     'of which the search': median(rise('searchMs')),
@@ -97,6 +99,8 @@ async function criterionB() {
   }
   console.log(`\nB on Minestom: ms from the command to the client's new position, one at a time. Load ${load()}.`)
   console.log('Targets: pregenerated p50 ≤ 80 and p95 ≤ 250; ungenerated p95 ≤ 1200.')
+  console.log('Minestom reads a command on its next tick, takes a whole tick for the check and another for the move,')
+  console.log('and polls for packets to send every 25 ms. "In server" is the bridge\'s figure, from command to move.')
   console.table(rows)
 }
 

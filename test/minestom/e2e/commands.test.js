@@ -24,8 +24,9 @@ describe('commands', () => {
     const typed = performance.now()
     await bot.rtp('region=slow')
     assert.ok(bot.chat.includes('Teleporting in 3s. Stand still.'))
-    assert.deepEqual(bot.actionBar.filter((line) => line.startsWith('Teleporting')),
-      ['Teleporting in 3…', 'Teleporting in 2…', 'Teleporting in 1…'])
+    // The count follows the clock, so a server that stalls for a second skips a number.
+    const count = bot.actionBar.flatMap((line) => /^Teleporting in (\d+)…$/.exec(line)?.[1] ?? [])
+    assert.match(count.join(' '), /^(3 2 1|3 2|3 1|2 1)$/)
     assert.ok(bot.moves[0].at - typed > 2_990)
   })
 

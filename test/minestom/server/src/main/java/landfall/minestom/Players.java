@@ -76,7 +76,8 @@ final class Players {
         MinestomPlayer joined = new MinestomPlayer(player, ticks, moves);
         online.put(joined.name(), joined);
         bridge.playerJoined(joined, seen.add(joined.name()));
-        player.sendMessage("Welcome.");
+        // This also loads MiniMessage, which is slow enough to hold up the bridge's first message.
+        joined.send("<gray>Welcome.");
     }
 
     private void left(Player player) {
