@@ -3,6 +3,7 @@ package main
 import (
 	"encoding/json"
 	"errors"
+	"fmt"
 
 	"github.com/spf13/cobra"
 
@@ -23,8 +24,11 @@ func newDemoCommand() *cobra.Command {
 		Long: `Run NATS, a worker, the sandbox server and simulated players in one process.
 
 The worker is the real one. The server is a simulation, so its times and costs
-are modelled. With --world it serves that world's terrain, and never writes to it.`,
+are modelled. With --world it serves that world's terrain, and never writes to it.
+
+With --open it serves the web console, and goes on teleporting until Ctrl-C.`,
 		Example: `  landfall demo
+  landfall demo --open
   landfall demo --world /srv/minecraft --dimension the_nether
   landfall demo --config landfall.yml --fast --teleports 10000 --json`,
 		Args: cobra.NoArgs,
@@ -33,6 +37,14 @@ are modelled. With --world it serves that world's terrain, and never writes to i
 			d, err := demo.Start(cmd.Context(), o)
 			if err != nil {
 				return err
+			}
+			if o.Open {
+				// With --json, standard output holds nothing but the lines.
+				out := cmd.OutOrStdout()
+				if asJSON {
+					out = cmd.ErrOrStderr()
+				}
+				fmt.Fprintf(out, "The console is at %s until Ctrl-C.\n", d.URL)
 			}
 			lines, printed := json.NewEncoder(cmd.OutOrStdout()), error(nil)
 			summary := d.Play(cmd.Context(), func(line demo.Line) {
@@ -57,6 +69,8 @@ are modelled. With --world it serves that world's terrain, and never writes to i
 	f.StringVar(&o.Terrain, "terrain", "natural", "what the sandbox generates: natural, or flat and safe everywhere")
 	f.BoolVar(&o.Fast, "fast", false, "leave out the modelled delays")
 	f.DurationVar(&o.GenerateTime, "generate-time", 0, "the `time` that a generation takes, even with --fast")
+	f.BoolVar(&o.Open, "open", false, "serve the web console, and go on teleporting until Ctrl-C")
+	f.StringVar(&o.Console, "console", "127.0.0.1:0", "the console's `address`, with --open; port 0 picks a free one")
 	f.BoolVar(&asJSON, "json", false, "print a JSON line for each request, in place of the summary")
 	cmd.PreRun = func(*cobra.Command, []string) { o.Seeded = f.Changed("seed") }
 	return cmd

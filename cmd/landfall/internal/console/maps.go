@@ -48,7 +48,7 @@ type mapReply struct {
 	V       int          `json:"v"`
 	Problem string       `json:"problem,omitempty"`
 	Sheet   *chart.Sheet `json:"sheet,omitempty"`
-	// Tile is gzipped. At its worst it is a third of the largest message.
+	// Tile is gzipped. At its worst it is about a third of the largest message.
 	Tile []byte `json:"tile,omitempty"`
 }
 

@@ -43,7 +43,10 @@ type Options struct {
 	Terrain      string
 	Fast         bool
 	GenerateTime time.Duration
-	Log          zerolog.Logger
+	// Open serves the web console at Console, and keeps the players asking.
+	Open    bool
+	Console string
+	Log     zerolog.Logger
 }
 
 func (o Options) check() error {
@@ -71,6 +74,8 @@ type Demo struct {
 	Worker *actors.Worker
 	// Conn is the worker's connection.
 	Conn *nats.Conn
+	// URL is the console's, in an open demo.
+	URL string
 
 	options Options
 	stage   stage
@@ -144,6 +149,12 @@ func (d *Demo) start(ctx context.Context) error {
 		return err
 	}
 
+	if o.Open {
+		if err := d.openConsole(ctx); err != nil {
+			return err
+		}
+	}
+
 	ready, cancel := context.WithTimeout(ctx, readyTimeout)
 	defer cancel()
 	if err := d.server.WaitReady(ready); err != nil {
@@ -207,7 +218,8 @@ func lineOf(r sandbox.Result) Line {
 }
 
 // Play has the players make their requests, and calls each with one outcome at
-// a time. If ctx ends, those who are waiting quit and no more ask.
+// a time. If ctx ends, those who are waiting quit and no more ask. An open demo
+// plays until then.
 func (d *Demo) Play(ctx context.Context, each func(Line)) *Summary {
 	o := d.options
 	summary := newSummary(o, d.stage)
@@ -217,19 +229,30 @@ func (d *Demo) Play(ctx context.Context, each func(Line)) *Summary {
 		asked   atomic.Int64
 		mu      sync.Mutex
 	)
+	ask := func(player string) {
+		line := lineOf(d.server.Teleport(ctx, player, query))
+		mu.Lock()
+		defer mu.Unlock()
+		summary.add(line)
+		each(line)
+	}
 	began := time.Now()
+	if d.stage.settle {
+		var settling sync.WaitGroup
+		defer settling.Wait()
+		settling.Go(func() { d.pregenerate(ctx) })
+	}
 	for i := range min(o.Concurrency, o.Teleports) {
 		players.Go(func() {
 			for ctx.Err() == nil && asked.Add(1) <= int64(o.Teleports) {
-				line := lineOf(d.server.Teleport(ctx, fmt.Sprintf("player%d", i+1), query))
-				mu.Lock()
-				summary.add(line)
-				each(line)
-				mu.Unlock()
+				ask(playerName(i))
 			}
 		})
 	}
 	players.Wait()
+	if o.Open {
+		d.stroll(ctx, ask)
+	}
 	summary.took = time.Since(began)
 	summary.region, summary.account = d.region(context.WithoutCancel(ctx)), d.server.Account()
 	if summary.audit = d.server.Audit().Err(); summary.audit != nil {

@@ -17,10 +17,10 @@ const fitBins = 16
 
 type land map[coord.Chunk]bool
 
-// fit draws a polygon around the largest stretch of finished chunks in a world,
+// Fit draws a polygon around the largest stretch of finished chunks in a world,
 // so that players land on real terrain. It also returns how many that is. With
 // none, it returns the fallback.
-func fit(dim worlddir.Dimension, fallback shape.Spec) (shape.Spec, int, error) {
+func Fit(dim worlddir.Dimension, fallback shape.Spec) (shape.Spec, int, error) {
 	finished, err := finishedChunks(dim)
 	stretch := largestStretch(finished)
 	if err != nil || len(stretch) == 0 {

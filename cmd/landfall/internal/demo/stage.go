@@ -22,6 +22,9 @@ type stage struct {
 	config regions.Config
 	// fitted is the number of real chunks that the region was drawn around.
 	fitted int
+	// settle is set if the world is to be pregenerated while the players ask.
+	settle       bool
+	consoleToken string
 }
 
 func setStage(o Options) (stage, error) {
@@ -40,7 +43,7 @@ func setStage(o Options) (stage, error) {
 	for _, warning := range dim.Warnings {
 		o.Log.Warn().Msg(warning)
 	}
-	s := stage{config: file.Regions, world: sandbox.WorldOptions{Dimension: dim.Key, Source: o.World}}
+	s := stage{config: file.Regions, consoleToken: file.Console.Token, world: sandbox.WorldOptions{Dimension: dim.Key, Source: o.World}}
 	if o.Terrain == "flat" {
 		s.world.Terrain = terrain.Flat()
 	}
@@ -53,9 +56,11 @@ func setStage(o Options) (stage, error) {
 			return stage{}, err
 		}
 	case o.World != "":
-		if region.Shape, s.fitted, err = fit(dim, region.Shape); err != nil {
+		if region.Shape, s.fitted, err = Fit(dim, region.Shape); err != nil {
 			return stage{}, err
 		}
+	case o.Open && dim.Key == worlddir.Overworld:
+		region.Shape.MinRadius, region.Shape.MaxRadius, s.settle = openInnerRadius, openRadius, true
 	}
 	// The demo shows the search. Whatever would only hold its players back goes.
 	region.World, region.Servers, region.ExcludeServers, region.CrossServer = dim.Key, nil, nil, false

@@ -3,6 +3,7 @@
 package chart
 
 import (
+	"math/bits"
 	"slices"
 
 	"github.com/landfall-rtp/landfall/actors"
@@ -33,28 +34,30 @@ func Legend() []Kind {
 	return append(kinds, Kind{Code: memory.Unknown, Name: "not judged"}, Kind{Code: Ungenerated, Name: "ungenerated"})
 }
 
-type cells = [coord.BinChunks]uint8
-
 // Chart is a region at one moment. It is immutable.
 type Chart struct {
 	atlas *actors.Atlas
 	// bins is those with a judged chunk.
 	bins     []coord.Bin
-	withheld map[coord.Bin][]uint16
+	withheld map[coord.Bin]*mask
 }
 
 // New prepares an atlas for drawing.
 func New(atlas *actors.Atlas) *Chart {
 	c := &Chart{atlas: atlas, bins: slices.Collect(atlas.Memory.Bins())}
-	c.withheld = withhold(atlas.Memory, c.bins, atlas.Landings)
+	c.withheld = withhold(atlas, c.bins)
 	return c
 }
 
 // shown returns the cells of a bin, less those that are withheld.
-func (c *Chart) shown(b coord.Bin) cells {
+func (c *Chart) shown(b coord.Bin) [coord.BinChunks]uint8 {
 	all := c.atlas.Memory.Cells(b)
-	for _, slot := range c.withheld[b] {
-		all[slot] = memory.Unknown
+	if m := c.withheld[b]; m != nil {
+		for z, row := range m {
+			for ; row != 0; row &= row - 1 {
+				all[z*coord.BinWidth+bits.TrailingZeros32(row)] = memory.Unknown
+			}
+		}
 	}
 	return all
 }
