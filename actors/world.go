@@ -234,8 +234,6 @@ func (w *world) retireTickRegion(ctx actor.Context, m tickRegionIdle) {
 func (w *world) passGrant(ctx actor.Context, g permits.Grant) {
 	if t := w.tickRegions[g.Chunk.Bin()]; t != nil {
 		ctx.Send(t.pid, g)
-	} else {
-		w.askGovernor(g.Ask, true)
 	}
 }
 

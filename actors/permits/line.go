@@ -82,13 +82,11 @@ func (l *Line) Leave(now time.Time, permit string) []Turn {
 	return append(turns, l.advance(now)...)
 }
 
-// Granted takes the governor's answer.
+// Granted takes the governor's answer. One that nobody awaits is left to lapse:
+// it may be a second copy, for a generation that an earlier line started.
 func (l *Line) Granted(g Grant) []Turn {
 	p := l.find(g.Permit)
-	switch {
-	case p == nil:
-		return []Turn{{Release, g}}
-	case p.stage != asking:
+	if p == nil || p.stage != asking {
 		return nil
 	}
 	p.stage, p.startBy = running, g.StartBy
