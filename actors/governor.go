@@ -61,7 +61,7 @@ func (g *governor) Receive(ctx actor.Context) {
 }
 
 func (g *governor) start(ctx actor.Context, now time.Time) {
-	g.rules = permits.NewGovernor(g.limits(), g.uptime(now))
+	g.rules = permits.NewGovernor(g.limits(), !g.governed.Swap(true) && g.lastBeat().Settings == "")
 	g.rules.Observe(now, g.lastBeat())
 	var err error
 	if g.subscription, err = subscribe[permitMessage](g.env, governorSubject(g.name), ctx.Self()); err != nil {

@@ -67,6 +67,9 @@ func (h *host) forward(ctx actor.Context, unit placement.Unit, message any) {
 func (h *host) reconcile(ctx actor.Context) {
 	var bids []placement.Bid
 	for _, s := range h.liveServers() {
+		if h.member != nil && len(h.member.Roster().Workers) > 1 {
+			s.governed.Store(true)
+		}
 		if folders := s.folders.Load(); folders != nil {
 			bids = append(bids, placement.Bid{Unit: governorOf(s.name), Readable: true})
 			for key, f := range *folders {

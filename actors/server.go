@@ -30,6 +30,9 @@ type server struct {
 	profile atomic.Pointer[profile]
 	// folders has, by world key, where this worker finds the world's files.
 	folders atomic.Pointer[map[string]folder]
+	// governed is set once this boot may have had a governor, here or elsewhere.
+	// Its heartbeats cannot tell: they show the settings only some time later.
+	governed atomic.Bool
 
 	mu     sync.Mutex
 	clock  roster.Clock

@@ -22,7 +22,10 @@ import (
 
 const (
 	// StartWithin is how long after its grant a generation may start.
-	StartWithin = messages.Millis(1000)
+	StartWithin = messages.Millis(800)
+	// blindFor is how long after a takeover an earlier governor's grants may
+	// still start. It allows for an estimate of the bridge's clock that is early.
+	blindFor = StartWithin + 200
 	// maxWaiting bounds a governor's queue. An ask past it is not heard, and so
 	// times out at its tick region.
 	maxWaiting = 4096
@@ -61,9 +64,10 @@ type Governor struct {
 	waiting  []waiter
 	held     map[string]*hold
 	released map[string]time.Time
-	// blindUntil is the uptime up to which an earlier governor's grants may
-	// still start. Nothing is granted until a heartbeat from after it.
-	blindUntil messages.Millis
+	// Nothing is granted until a heartbeat has been heard from blindFor after
+	// blindSince. reported is the uptime of the last one.
+	blindSince time.Time
+	reported   messages.Millis
 	sighted    bool
 	lastGrant  time.Time
 	wake       time.Time
@@ -81,13 +85,14 @@ type hold struct {
 	listed messages.Millis
 }
 
-// NewGovernor returns a governor that takes over at an uptime of the bridge.
-func NewGovernor(limits regions.Performance, uptime messages.Millis) *Governor {
+// NewGovernor returns a governor. Only one that is sure to be the first for this
+// boot of the bridge may grant at once.
+func NewGovernor(limits regions.Performance, first bool) *Governor {
 	return &Governor{
-		limits:     limits,
-		held:       map[string]*hold{},
-		released:   map[string]time.Time{},
-		blindUntil: uptime + StartWithin,
+		limits:   limits,
+		held:     map[string]*hold{},
+		released: map[string]time.Time{},
+		sighted:  first,
 	}
 }
 
@@ -120,8 +125,7 @@ func (g *Governor) Release(now time.Time, permit string) {
 // come in the order of their uptimes.
 func (g *Governor) Observe(now time.Time, beat *messages.Heartbeat) {
 	g.health.Observe(now, beat, g.limits)
-	// A bridge with no settings has never had a governor.
-	g.sighted = g.sighted || beat.Uptime > g.blindUntil || beat.Settings == ""
+	g.reported = beat.Uptime
 	maps.DeleteFunc(g.released, func(_ string, at time.Time) bool { return now.Sub(at) > releaseMemory })
 
 	for _, running := range beat.Generations {
@@ -145,6 +149,7 @@ func (g *Governor) Observe(now time.Time, beat *messages.Heartbeat) {
 // and at [Governor.Wake].
 func (g *Governor) Grants(now time.Time, uptime messages.Millis) []Grant {
 	g.wake = time.Time{}
+	g.look(now, uptime)
 	// An ask with no time left to wait still gets this one chance.
 	g.waiting = slices.DeleteFunc(g.waiting, func(w waiter) bool { return w.passed && now.After(w.until) })
 	playerWaits := slices.ContainsFunc(g.waiting, func(w waiter) bool { return !w.Ahead })
@@ -163,6 +168,16 @@ func (g *Governor) Grants(now time.Time, uptime messages.Millis) []Grant {
 	}
 	g.waiting = left
 	return grants
+}
+
+// look works out afresh when the takeover was, as the estimate of the bridge's
+// clock may since have improved.
+func (g *Governor) look(now time.Time, uptime messages.Millis) {
+	if g.blindSince.IsZero() {
+		g.blindSince = now
+	}
+	takeover := uptime - messages.ToMillis(now.Sub(g.blindSince))
+	g.sighted = g.sighted || g.reported > takeover+blindFor
 }
 
 func (g *Governor) admits(now time.Time, a Ask) bool {
