@@ -69,6 +69,7 @@ type Governor struct {
 	blindSince time.Time
 	reported   messages.Millis
 	sighted    bool
+	looked     time.Time
 	lastGrant  time.Time
 	wake       time.Time
 }
@@ -146,7 +147,7 @@ func (g *Governor) Observe(now time.Time, beat *messages.Heartbeat) {
 }
 
 // Grants returns the asks that may start now. Call it after every other event,
-// and at [Governor.Wake].
+// at [Governor.Wake], and at least once a second.
 func (g *Governor) Grants(now time.Time, uptime messages.Millis) []Grant {
 	g.wake = time.Time{}
 	g.look(now, uptime)
@@ -173,9 +174,14 @@ func (g *Governor) Grants(now time.Time, uptime messages.Millis) []Grant {
 // look works out afresh when the takeover was, as the estimate of the bridge's
 // clock may since have improved.
 func (g *Governor) look(now time.Time, uptime messages.Millis) {
-	if g.blindSince.IsZero() {
+	switch {
+	case g.looked.IsZero():
 		g.blindSince = now
+	case now.Sub(g.looked) > messages.SilenceLimit:
+		// The process was frozen. It may have been replaced, and not know it yet.
+		g.blindSince, g.sighted = now, false
 	}
+	g.looked = now
 	takeover := uptime - messages.ToMillis(now.Sub(g.blindSince))
 	g.sighted = g.sighted || g.reported > takeover+blindFor
 }

@@ -75,3 +75,12 @@ func TestASuccessorCorrectsItsFirstEstimateOfTheClock(t *testing.T) {
 	r.beat(1000)
 	r.want("a")
 }
+
+func TestAGovernorThatWasFrozenWaitsLikeASuccessor(t *testing.T) {
+	r := newRig(t, true)
+	r.beat(4000)
+	r.ask(ask("a", "east", 0))
+	r.want()
+	r.beat(1100)
+	r.want("a")
+}
