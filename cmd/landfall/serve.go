@@ -77,7 +77,7 @@ func (f *serveFlags) run(cmd *cobra.Command) error {
 	defer signal.Stop(hangUps)
 
 	// The console opens first, so that health checks pass while NATS is awaited.
-	web, err := f.openConsole(file.Console, log)
+	web, err := f.openConsole(file.Console, config.DefaultConsoleListen, log)
 	if err != nil {
 		return err
 	}
@@ -130,9 +130,9 @@ func (f *serveFlags) run(cmd *cobra.Command) error {
 	return worker.Stop(stopping)
 }
 
-// openConsole returns nil if the console is off, or if the default address is
-// taken, as it is for all but one of the workers on a machine.
-func (f *serveFlags) openConsole(c config.Console, log zerolog.Logger) (*console.Server, error) {
+// openConsole returns nil if the console is off, or if it was left at its usual
+// address and that is taken, as it is for all but one worker on a machine.
+func (f *serveFlags) openConsole(c config.Console, usual string, log zerolog.Logger) (*console.Server, error) {
 	address := cmp.Or(f.console, c.Listen)
 	if address == config.ConsoleOff {
 		return nil, nil
@@ -141,7 +141,7 @@ func (f *serveFlags) openConsole(c config.Console, log zerolog.Logger) (*console
 	switch {
 	case err == nil:
 		log.Info().Str("url", web.URL()).Msg("the console is listening")
-	case f.console == "" && address == config.DefaultConsoleListen:
+	case f.console == "" && address == usual:
 		log.Warn().Err(err).Msg("going on with no console, metrics or health checks")
 		return nil, nil
 	}

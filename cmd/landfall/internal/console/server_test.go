@@ -14,6 +14,8 @@ import (
 	"github.com/landfall-rtp/landfall/actors"
 	"github.com/landfall-rtp/landfall/cmd/landfall/internal/cli"
 	"github.com/landfall-rtp/landfall/cmd/landfall/internal/console/chart"
+	"github.com/landfall-rtp/landfall/deploy/sandbox"
+	"github.com/landfall-rtp/landfall/deploy/sandbox/terrain"
 	"github.com/landfall-rtp/landfall/messages/bus/bustest"
 	"github.com/landfall-rtp/landfall/messages/coord"
 	"github.com/landfall-rtp/landfall/regions"
@@ -115,6 +117,24 @@ func TestAConsoleShowsAnotherWorkersRegion(t *testing.T) {
 	msg := must(n.nc.RequestWithContext(t.Context(), mapSubject(n.place.Worker), []byte(`{"v":2,"server":"a","region":"b"}`)))(t)
 	if err := json.Unmarshal(msg.Data, &reply); err != nil || !strings.Contains(reply.Problem, "version 1") {
 		t.Errorf("a later version got %s", msg.Data)
+	}
+}
+
+func TestSpotsPreparedInAFreshWorldAreNotShown(t *testing.T) {
+	broker := bustest.Start(t)
+	worker, s := startWorker(t, broker, regions.DefaultConfig()), listen(t, "")
+	s.Attach(bustest.Connect(t, broker), worker)
+	server := must(sandbox.Start(bustest.Connect(t, broker), sandbox.Options{Fast: true, Worlds: []sandbox.WorldOptions{{Terrain: terrain.Flat()}}}))(t)
+	defer server.Close()
+	eventually(t, "a pinned spot, and the ground around it", func() bool {
+		all := worker.Status(t.Context()).Regions
+		return len(all) == 1 && all[0].Pinned > 0 && all[0].Memory.Safe >= 25
+	})
+	n := network{place: Place{worker.ID(), server.Name(), "overworld"}}
+	for _, name := range []string{"0,0,0", "0,-1,0", "0,0,-1", "0,-1,-1"} {
+		if status, tile := fetch(t, s, n.api("tile", name)); status != http.StatusOK || strings.IndexByte(tile, memory.Safe) >= 0 {
+			t.Errorf("tile %s has status %d, or shows safe ground", name, status)
+		}
 	}
 }
 
