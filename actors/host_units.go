@@ -67,7 +67,8 @@ func (h *host) forward(ctx actor.Context, unit placement.Unit, message any) {
 func (h *host) reconcile(ctx actor.Context) {
 	var bids []placement.Bid
 	for _, s := range h.liveServers() {
-		if h.member != nil && len(h.member.Roster().Workers) > 1 {
+		// A worker that has no seat yet sees no workers, and cannot tell.
+		if h.member == nil || len(h.member.Roster().Workers) != 1 {
 			s.governed.Store(true)
 		}
 		if folders := s.folders.Load(); folders != nil {
