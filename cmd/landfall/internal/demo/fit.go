@@ -57,13 +57,14 @@ func finishedChunks(dim worlddir.Dimension) (land, error) {
 	defer pool.Close()
 	files, finished, inside := pool.Open(dim.Folder), land{}, dim.Border.Columns()
 	for _, b := range bins[:min(len(bins), fitBins)] {
-		done := make(chan error, 1)
+		// What can be read of a damaged file is enough to fit to.
+		done := make(chan struct{})
 		note := func(c coord.Chunk, r anvilpool.Reading) {
 			if r.State == anvilpool.Full && inside.Contains(c.Column(8, 8)) {
 				finished[c] = true
 			}
 		}
-		if files.Survey(b, func(h *mca.Header) coord.ChunkSet { return h.Present }, note, func(err error) { done <- err }) {
+		if files.Survey(b, func(h *mca.Header) coord.ChunkSet { return h.Present }, note, func(error) { close(done) }) {
 			<-done
 		}
 	}

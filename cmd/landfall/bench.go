@@ -1,0 +1,68 @@
+package main
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/landfall-rtp/landfall/cmd/landfall/internal/bench"
+	"github.com/landfall-rtp/landfall/cmd/landfall/internal/cli"
+)
+
+func init() { commands = append(commands, newBenchCommand) }
+
+func newBenchCommand() *cobra.Command {
+	var (
+		o      bench.Options
+		asJSON bool
+		plots  string
+	)
+	cmd := &cobra.Command{
+		Use:   "bench",
+		Short: "Check search CPU, latency, fidelity and tick cost against their targets",
+		Long: `Run real workers over NATS against the sandbox server, beside the ways in which
+other plugins search, and judge four criteria: A, search CPU; B, latency;
+C, fidelity to the distribution; D, the cost to the tick.
+
+It takes a few minutes, and exits 1 on a miss. The server is a simulation, so
+its times and costs are modelled. Run it on a machine that is not busy.`,
+		Example: `  landfall bench --quick
+  landfall bench --world /srv/minecraft --plots plots`,
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			if plots != "" {
+				if err := os.MkdirAll(plots, 0o755); err != nil {
+					return cli.Usagef("making the folder for --plots: %w", err)
+				}
+			}
+			o.Log = cli.Logger(cmd)
+			report, err := bench.Run(cmd.Context(), o)
+			if err != nil {
+				return err
+			}
+			if asJSON {
+				err = json.NewEncoder(cmd.OutOrStdout()).Encode(report)
+			} else {
+				err = report.Write(cmd.OutOrStdout())
+			}
+			if plots != "" {
+				err = errors.Join(err, report.Plot(plots))
+			}
+			if missed := report.Missed(); missed != nil {
+				err = errors.Join(err, fmt.Errorf("missed criterion %s", strings.Join(missed, " and ")))
+			}
+			return err
+		},
+	}
+	f := cmd.Flags()
+	f.BoolVar(&o.Quick, "quick", false, "run fewer and shorter trials, in under a minute")
+	f.BoolVar(&asJSON, "json", false, "print the report as JSON")
+	f.StringVar(&o.World, "world", "", "also search the Overworld in this server or world `folder`, which is only read")
+	f.StringVar(&plots, "plots", "", "write the plots into this `folder`")
+	f.Uint64Var(&o.Seed, "seed", 1, "the `seed` of the terrain, the draws and the costs")
+	return cmd
+}

@@ -1,0 +1,173 @@
+package bench
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"slices"
+	"time"
+
+	"github.com/landfall-rtp/landfall/anvilpool"
+	"github.com/landfall-rtp/landfall/deploy/sandbox"
+	"github.com/landfall-rtp/landfall/messages/coord"
+	"github.com/landfall-rtp/landfall/regions/safety"
+	"github.com/landfall-rtp/landfall/regions/shape"
+)
+
+// Ground is what each strategy spent on one ground: criterion A.
+type Ground struct {
+	Name string `json:"ground"`
+	// FileReadMs is measured: the median read and verdict of one of its chunks.
+	FileReadMs float64 `json:"fileReadMs"`
+	// Rejected is the share of loads that were wasted with no pre-filter, and
+	// Bound the share of the cost that a pre-filter can save.
+	Rejected   float64 `json:"rejected"`
+	Bound      float64 `json:"bound"`
+	Strategies []Cost  `json:"strategies"`
+}
+
+// Cost is what a strategy spent for each arrival, in the background too.
+//
+// Every arrival needs the chunks around its spot, and the sandbox charges none
+// for them. A pin only loads them early, so they are counted apart.
+type Cost struct {
+	Strategy Strategy `json:"strategy"`
+	Arrivals int      `json:"arrivals"`
+	// CPUMs is the server's modelled time, and the file reads at their measured price.
+	CPUMs       float64 `json:"cpuMs"`
+	Loads       float64 `json:"loads"`
+	Generations float64 `json:"generations"`
+	FileReads   float64 `json:"fileReads"`
+	AroundPins  float64 `json:"loadsAroundPins"`
+	// Bypassed is the share of arrivals whose chunk went straight to a native load.
+	Bypassed float64 `json:"bypassed"`
+	// Saved is the share of CPUMs saved against never pre-filtering.
+	Saved float64 `json:"saved"`
+}
+
+func (g Ground) of(s Strategy) Cost {
+	return g.Strategies[slices.Index(strategies, s)]
+}
+
+// meanCosts are the middle of the sandbox's ranges. A load then costs the same
+// under every strategy, and chance cannot decide a margin of 2%.
+var meanCosts = sandbox.Costs{
+	Generate: exactly(30 * ms), DiskLoad: exactly(6 * ms), TickLoad: exactly(1750 * time.Microsecond), Lookup: exactly(ms / 10),
+}
+
+func exactly(d time.Duration) sandbox.Range { return sandbox.Range{Min: d, Max: d} }
+
+// course is a ground, and how many requests are made on it.
+type course struct {
+	ground
+	requests int
+	// safe is set if the cost model should come to bypass.
+	safe bool
+}
+
+func (l *lab) measureCost(ctx context.Context) ([]Ground, error) {
+	var courses []course
+	for _, rate := range l.rates {
+		courses = append(courses, course{l.scattered(rate, 1024), int(float64(l.draws) * (1 - rate)), rate == 0})
+	}
+	if l.own != nil {
+		courses = append(courses, course{ground: *l.own, requests: l.draws / 2})
+	}
+	return together(ctx, append(courses, course{ground: l.fresh(), requests: l.freshRun}), l.compare)
+}
+
+// compare runs each strategy in turn over one course.
+func (l *lab) compare(ctx context.Context, c course) (_ Ground, err error) {
+	g := Ground{Name: c.name}
+	t := trial{ground: c.ground, seed: l.seed, server: sandbox.Options{Fast: true, Costs: meanCosts, SaveDelay: time.Hour}}
+	if c.world.Pregenerated != nil {
+		// Nothing changes such ground, so it is written once for all of them.
+		if t.server.Dir, err = os.MkdirTemp(l.scratch, "world"); err != nil {
+			return g, err
+		}
+	}
+	for i, s := range strategies {
+		requests := c.requests
+		switch t.strategy = s; {
+		case c.safe && s == OnDemand:
+			requests = l.safeRun
+		case s.judged() || s == Always:
+			// Their rejections are cheap, and one load must weigh well under 2%.
+			requests = max(requests, 200)
+		}
+		err := l.run(ctx, t, func(n network) (err error) {
+			if i == 0 && c.name != ungenerated {
+				g.FileReadMs, err = timeFileRead(n.World("").Folder(), c.shape)
+			}
+			cost, spendErr := spend(ctx, n, requests, g.FileReadMs)
+			cost.Strategy = s
+			g.Strategies = append(g.Strategies, cost)
+			return errors.Join(err, spendErr)
+		})
+		if err != nil {
+			return g, err
+		}
+		t.ground.world.Pregenerated = nil
+	}
+
+	never := g.of(Never)
+	g.Rejected = max(0, 1-1/never.Loads)
+	g.Bound = g.Rejected - g.FileReadMs/(never.CPUMs/never.Loads)
+	for i := range g.Strategies {
+		g.Strategies[i].Saved = 1 - g.Strategies[i].CPUMs/never.CPUMs
+	}
+	return g, nil
+}
+
+// spend makes requests one at a time. It counts from a full cache to a full
+// cache, so that what is taken out is paid for, and no more.
+func spend(ctx context.Context, n network, requests int, fileReadMs float64) (Cost, error) {
+	const stocking = 20 * time.Second
+	before := n.stock(ctx, stocking)
+	n.ResetAccount()
+	var last sandbox.Result
+	for i := 0; i < requests && ctx.Err() == nil; i++ {
+		last = n.teleport(ctx, 0)
+	}
+	after, a := n.stock(ctx, stocking), n.Account()
+	if a.Arrivals == 0 {
+		return Cost{}, noArrival(last)
+	}
+	arrivals, reads := float64(a.Arrivals), float64(after.fileReads-before.fileReads)
+	return Cost{
+		Arrivals:    a.Arrivals,
+		CPUMs:       (a.Search.CPUMs() + a.Ahead.CPUMs() - a.Around.CPUMs() + a.Lookups.CPUMs() + reads*fileReadMs) / arrivals,
+		Loads:       float64(a.Search.NativeLoads+a.Ahead.NativeLoads-a.Around.NativeLoads) / arrivals,
+		Generations: float64(a.Search.Generations+a.Ahead.Generations-a.Around.Generations) / arrivals,
+		FileReads:   reads / arrivals,
+		AroundPins:  float64(a.Around.NativeLoads) / arrivals,
+		Bypassed:    float64(after.bypassed) / arrivals,
+	}, nil
+}
+
+func noArrival(last sandbox.Result) error {
+	return fmt.Errorf("a player could not land (%s: %s)", last.Reason, last.Detail)
+}
+
+// timeFileRead returns the median time, in milliseconds, to read and judge a
+// chunk of a region. A median holds on a busy machine, where a mean does not.
+func timeFileRead(folder string, outline shape.Spec) (float64, error) {
+	area, err := shape.New(outline, coord.DefaultBorder)
+	engine, engineErr := safety.Compile(safety.DefaultRules(), safety.World{MinY: -64, MaxY: 319, LogicalHeight: 384}, nil)
+	if err := errors.Join(err, engineErr); err != nil {
+		return 0, err
+	}
+	pool := anvilpool.New(anvilpool.Options{ViewBytes: -1})
+	defer pool.Close()
+	files, rng, times := pool.Open(folder), rand.New(rand.NewPCG(1, 1)), make([]float64, 501)
+	for i := range times {
+		at, began := draw(area, rng), time.Now()
+		if read := files.Read(at.Chunk()); read.State == anvilpool.Full {
+			engine.Judge(read.View, safety.Query{Column: at})
+		}
+		times[i] = millis(time.Since(began))
+	}
+	return quantile(times, 0.5), nil
+}
