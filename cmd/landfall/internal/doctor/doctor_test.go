@@ -58,7 +58,7 @@ func (p *patient) must(err error) {
 
 func (p *patient) connect() *nats.Conn { return bustest.Connect(p.T, p.broker) }
 
-func (p *patient) worker(o actors.Options) *actors.Worker {
+func (p *patient) worker(o actors.Options) {
 	o.Conn, o.Config = p.connect(), p.file.Regions
 	w, err := actors.Start(p.Context(), o)
 	p.must(err)
@@ -66,7 +66,6 @@ func (p *patient) worker(o actors.Options) *actors.Worker {
 	stop, err := console.ServeMaps(p.Context(), o.Conn, w)
 	p.must(err)
 	p.Cleanup(stop)
-	return w
 }
 
 func (p *patient) server(name string, worlds ...sandbox.WorldOptions) *sandbox.Server {
