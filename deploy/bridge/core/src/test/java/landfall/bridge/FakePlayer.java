@@ -33,6 +33,8 @@ final class FakePlayer implements Player {
     volatile Teleports teleports = Teleports.WORK;
     volatile boolean online = true;
     volatile String sentTo;
+    /** Finishes a teleport that hangs. */
+    volatile Runnable finishTeleport;
 
     private final FakeServer server;
     private final String name;
@@ -127,13 +129,17 @@ final class FakePlayer implements Player {
         server.call("teleport", id);
         CompletableFuture<Boolean> result = new CompletableFuture<>();
         Teleports way = teleports;
+        Runnable finish = () -> {
+            position = to;
+            moves.add(to);
+            result.complete(true);
+        };
+        finishTeleport = finish;
         server.schedule(id, () -> {
             if (way == Teleports.FAIL) {
                 result.completeExceptionally(new IllegalStateException("no chunk"));
             } else if (way == Teleports.WORK && online) {
-                position = to;
-                moves.add(to);
-                result.complete(true);
+                finish.run();
             } else if (way != Teleports.HANG) {
                 result.complete(false);
             }

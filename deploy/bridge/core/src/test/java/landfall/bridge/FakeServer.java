@@ -58,6 +58,7 @@ final class FakeServer implements Platform, Economy {
     volatile Predicate<Chunk> pregenerated = chunk -> Math.abs(chunk.x()) < 10_000;
     volatile Predicate<Landing> claims = landing -> true;
     volatile Runnable onSnapshot = () -> { };
+    volatile Runnable onBalance = () -> { };
     volatile boolean stalling;
     volatile boolean hasEconomy = true;
 
@@ -217,6 +218,7 @@ final class FakeServer implements Platform, Economy {
     @Override
     public boolean has(UUID player, double amount) {
         call("has", player);
+        onBalance.run();
         return balances.get(player) >= amount;
     }
 

@@ -81,6 +81,54 @@ class TermsTest extends OnRig {
         assertNothingOwed();
     }
 
+    @ParameterizedTest
+    @CsvSource({"0,90", "1000,100"})
+    void aTeleportThatEndsAfterItsTimeLimitIsPaidForOnce(int lateMs, double meanwhile) {
+        hangUntilGivenUp();
+        rig.pass(lateMs);
+        assertEquals(meanwhile, alex.balance());
+        server.as(alex.id(), alex.finishTeleport);
+        rig.pass(200);
+        assertEquals(90, alex.balance());
+        assertEquals("You paid $10.", alex.lastRead());
+        assertEquals(List.of(1, 1), List.of(server.arrivals.size(), rig.sent("outcome").size()));
+        assertNull(rig.rtp(alex));
+        assertContains("again in", alex.lastRead());
+    }
+
+    @Test
+    void aLateArrivalThatCannotBePaidForIsLoggedAndStartsTheCooldown() {
+        hangUntilGivenUp();
+        rig.pass(1_000);
+        server.balances.put(alex.id(), 9.0);
+        server.as(alex.id(), alex.finishTeleport);
+        rig.pass(200);
+        assertEquals(9, alex.balance());
+        assertEquals(1, rig.logs.count("cannot pay it again"));
+        assertEquals(1, rig.store.get(alex.id().toString()).size());
+    }
+
+    private void hangUntilGivenUp() {
+        rig.configure(TERMS);
+        alex.teleports = FakePlayer.Teleports.HANG;
+        rig.travel(alex);
+        for (int tick = 0; tick < 400 && rig.sent("outcome").isEmpty(); tick++) {
+            rig.pass(Rig.TICK_MS);
+        }
+        assertEquals("failed move-refused", rig.outcome());
+    }
+
+    @Test
+    void aSlowEconomyIsNamedInTheLogAndAFreeTeleportNeverWaitsForIt() {
+        server.onBalance = () -> rig.nanos += 100_000_000;
+        rig.travel(alex);
+        assertEquals(0, rig.logs.count("The economy held up"));
+        rig.configure(TERMS);
+        rig.travel(alex.grant("rtp.noCooldown"));
+        assertEquals(90, alex.balance());
+        assertEquals(1, rig.logs.count("The economy held up a tick for 100 ms"));
+    }
+
     @Test
     void closingRefundsAMoveThatIsUnderWay() {
         rig.configure(TERMS);

@@ -6,14 +6,20 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
 import landfall.bridge.loop.Host;
 import landfall.bridge.platform.Economy;
 
 /**
  * Takes payments. Money is taken just before the move, so that it cannot be spent meanwhile, and is held until the
  * player has arrived or has it back. Any thread.
+ *
+ * <p>The economy is called on tick threads, although it may wait for a database there. Vault promises nothing about
+ * other threads, and a balance that is corrupted is worse than a tick that is late.
  */
 public final class Till {
+    private static final long SLOW_MS = 20;
+
     private final Host host;
     private final Set<Payment> held = ConcurrentHashMap.newKeySet();
 
@@ -41,6 +47,19 @@ public final class Till {
             held.remove(this);
         }
 
+        /** Undoes a refund as far as the player's balance allows, and returns what is paid. The player's thread. */
+        public double reclaim() {
+            if (held.remove(this)) {
+                return amount;
+            }
+            Optional<Payment> again = take(player, amount);
+            if (again.isEmpty()) {
+                host.log().warning(player + " arrived after " + amount + " was refunded, and cannot pay it again.");
+            }
+            again.ifPresent(Payment::keep);
+            return again.map(Payment::amount).orElse(0.0);
+        }
+
         public void refund() {
             if (held.contains(this)) {
                 host.onGlobal("refunding", this::refundNow);
@@ -48,7 +67,7 @@ public final class Till {
         }
 
         private void refundNow() {
-            if (held.remove(this) && !host.guard().get("refunding", false, () -> economy.deposit(player, amount))) {
+            if (held.remove(this) && !onTick("refunding", false, () -> economy.deposit(player, amount))) {
                 host.log().severe("The economy refused to refund " + amount + " to " + player + ". Pay it by hand.");
             }
         }
@@ -56,13 +75,13 @@ public final class Till {
 
     /** Says whether a player could pay now. The player's thread. */
     public boolean canPay(UUID player, double price) {
-        return host.guard().get("reading a balance", false,
+        return onTick("reading a balance", false,
                 () -> economyFor(price).map(economy -> economy.has(player, price)).orElse(true));
     }
 
     /** Returns the payment, which is of nothing if nothing is due, or else empty. The player's thread. */
     public Optional<Payment> take(UUID player, double price) {
-        return host.guard().get("taking a payment", Optional.empty(), () -> {
+        return onTick("taking a payment", Optional.empty(), () -> {
             Optional<Economy> economy = economyFor(price);
             if (economy.isEmpty()) {
                 return Optional.of(new Payment(null, player, 0));
@@ -75,6 +94,18 @@ public final class Till {
             held.add(payment);
             return Optional.of(payment);
         });
+    }
+
+    /** A timings report would blame Landfall for the wait, so the log says whose it is. */
+    private <T> T onTick(String doing, T fallback, Supplier<T> call) {
+        long start = host.loop().now();
+        T result = host.guard().get(doing, fallback, call);
+        long took = host.loop().now() - start;
+        if (took >= SLOW_MS) {
+            host.guard().warn("slow-economy", "The economy held up a tick for " + took + " ms while Landfall was "
+                    + doing + ". Turn on its cache, or set the price to 0.");
+        }
+        return result;
     }
 
     private Optional<Economy> economyFor(double price) {

@@ -15,7 +15,8 @@ import landfall.bridge.text.Text;
 
 /**
  * The move itself: the payment, the teleport and the welcome, in one visit to the player's thread. The server's answer
- * races the bridge's time limit, and whichever comes first decides both the result and the money.
+ * races the bridge's time limit, and whichever comes first decides the result. A teleport cannot be called off, so one
+ * that the server finishes after the limit is still paid for.
  */
 final class Passage {
     private final Parts parts;
@@ -24,17 +25,20 @@ final class Passage {
     private final Welcome welcome;
     private final Fare fare;
     private final BiConsumer<Ending, Double> done;
+    private final BiConsumer<Ending, Double> late;
     private final AtomicReference<Ending> ending = new AtomicReference<>();
     private volatile Till.Payment payment;
 
-    /** Done gets the ending and the amount paid, on the bridge thread. */
-    Passage(Parts parts, Guest guest, Region region, Landing landing, Fare fare, BiConsumer<Ending, Double> done) {
+    /** Done gets the ending and the amount paid, on the bridge thread. So does late, if an arrival follows it. */
+    Passage(Parts parts, Guest guest, Region region, Landing landing, Fare fare, BiConsumer<Ending, Double> done,
+            BiConsumer<Ending, Double> late) {
         this.parts = parts;
         this.guest = guest;
         this.landing = landing;
         this.welcome = new Welcome(parts.host(), region, landing);
         this.fare = fare;
         this.done = done;
+        this.late = late;
     }
 
     void start() {
@@ -79,10 +83,18 @@ final class Passage {
         Ending arrived = new Ending(Verdict.ARRIVED, new Text("msgArrived", welcome.values()));
         if (ending.compareAndSet(null, arrived)) {
             payment.keep();
-            guest.back().set(from);
-            welcome.give(guest);
+            greet(from);
             parts.host().loop().post(() -> done.accept(arrived, payment.amount()));
+        } else if (!parts.host().loop().isStopped()) {
+            double paid = payment.reclaim();
+            greet(from);
+            parts.host().loop().post(() -> late.accept(arrived, paid));
         }
+    }
+
+    private void greet(Position from) {
+        guest.back().set(from);
+        welcome.give(guest);
     }
 
     /** Ends the move as a failure, unless it has ended. Any thread. */

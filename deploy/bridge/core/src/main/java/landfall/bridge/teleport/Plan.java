@@ -1,5 +1,6 @@
 package landfall.bridge.teleport;
 
+import landfall.bridge.link.Link;
 import landfall.bridge.players.Perks;
 import landfall.bridge.protocol.Query;
 import landfall.bridge.protocol.Region;
@@ -15,6 +16,11 @@ public record Plan(Region region, String world, boolean routed, Query query) {
     /** Returns the plan for serving the request here. */
     Plan here() {
         return new Plan(region, world, false, query);
+    }
+
+    /** Says whether a worker is there to serve it. */
+    boolean isReachable(Link link) {
+        return routed ? link.workersPresent() : link.served(world);
     }
 
     public double price(Perks perks) {

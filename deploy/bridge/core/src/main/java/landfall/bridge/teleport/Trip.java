@@ -238,7 +238,7 @@ final class Trip {
     private void move() {
         stage = Stage.MOVING;
         deadline = now() + MOVE_LIMIT_MS;
-        passage = new Passage(parts, guest, plan.region(), offer.landing(), fare, this::moved);
+        passage = new Passage(parts, guest, plan.region(), offer.landing(), fare, this::moved, this::movedLate);
         passage.start();
     }
 
@@ -250,6 +250,18 @@ final class Trip {
             fare.arrived();
         }
         end(ending);
+        giveReceipt(paid);
+    }
+
+    /** The request has ended as a failure, and stays so. But the player has had the teleport, and it counts. */
+    private void movedLate(Ending ending, double paid) {
+        fare.arrived();
+        account.note("arrived after the time limit, when the request had been reported as failed");
+        parts.languages().tell(guest.player(), ending.text());
+        giveReceipt(paid);
+    }
+
+    private void giveReceipt(double paid) {
         if (paid > 0) {
             parts.languages().tell(guest.player(), Text.of("msgCharged").with("price", parts.till().format(paid)));
         }
@@ -366,7 +378,7 @@ final class Trip {
     }
 
     private boolean reachable() {
-        return plan.routed() ? parts.link().workersPresent() : parts.link().served(plan.world());
+        return plan.isReachable(parts.link());
     }
 
     private boolean mayWait() {
