@@ -32,6 +32,7 @@ import landfall.bridge.teleport.Desk;
 import landfall.bridge.teleport.Directory;
 import landfall.bridge.teleport.Ending;
 import landfall.bridge.teleport.Journal;
+import landfall.bridge.teleport.Newcomers;
 import landfall.bridge.teleport.Parts;
 import landfall.bridge.teleport.Trips;
 import landfall.bridge.text.Languages;
@@ -46,6 +47,7 @@ final class Core implements Bridge {
     private final Parts parts;
     private final Trips trips;
     private final Desk desk;
+    private final Newcomers newcomers;
     private final RtpCommand command;
     private final Completer completer;
     private final Placeholders placeholders;
@@ -65,12 +67,13 @@ final class Core implements Bridge {
                 new Histories(host, link, this::isHereOrExpected), new Till(host), new Journal(host.loop()));
         trips = new Trips(parts);
         desk = new Desk(parts, trips);
+        newcomers = new Newcomers(parts, trips, desk);
         StaffCommands staff = new StaffCommands(parts, trips, this::reloadFiles);
         command = new RtpCommand(parts, trips, desk, staff);
         completer = new Completer(parts);
         placeholders = new Placeholders(parts, trips);
         parts.languages().load(config.language(), host.log()).forEach(host.log()::warning);
-        session = new Session(parts, trips, desk, staff);
+        session = new Session(parts, trips, desk, newcomers, staff);
         session.open();
     }
 
@@ -123,7 +126,7 @@ final class Core implements Bridge {
                 stale.ifPresent(trips::quit);
                 parts.histories().fetch(guest.id());
                 if (!trips.joined(guest) && firstJoin) {
-                    desk.occasion(guest, Configure::firstJoin);
+                    newcomers.joined(guest);
                 }
             });
         });

@@ -24,6 +24,7 @@ import landfall.bridge.protocol.Protocol;
 import landfall.bridge.protocol.Region;
 import landfall.bridge.protocol.Report.Heartbeat;
 import landfall.bridge.teleport.Desk;
+import landfall.bridge.teleport.Newcomers;
 import landfall.bridge.teleport.Parts;
 import landfall.bridge.teleport.Trips;
 
@@ -36,14 +37,16 @@ final class Session implements Link.Receiver {
     private final Terrain terrain;
     private final Trips trips;
     private final Desk desk;
+    private final Newcomers newcomers;
     private final StaffCommands staff;
     private final Greeter greeter;
 
-    Session(Parts parts, Trips trips, Desk desk, StaffCommands staff) {
+    Session(Parts parts, Trips trips, Desk desk, Newcomers newcomers, StaffCommands staff) {
         this.parts = parts;
         this.terrain = parts.terrain();
         this.trips = trips;
         this.desk = desk;
+        this.newcomers = newcomers;
         this.staff = staff;
         this.greeter = new Greeter(parts.host(), parts.link());
     }
@@ -55,6 +58,7 @@ final class Session implements Link.Receiver {
         loop.every(Protocol.HEARTBEAT_EVERY, describe);
         loop.every(Protocol.HEARTBEAT_EVERY, () -> heartbeat(false));
         loop.every(PULSE_MS, trips::pulse);
+        loop.every(PULSE_MS, newcomers::pulse);
         loop.every(RESIDENTS_EVERY_MS, () -> {
             terrain.residents().flush();
             terrain.reservations().expire();
@@ -131,6 +135,7 @@ final class Session implements Link.Receiver {
 
     void close() {
         trips.abandonAll();
+        desk.abandonVisits();
         terrain.reservations().closeAll();
         heartbeat(true);
     }

@@ -247,6 +247,13 @@ class TeleportTest extends OnRig {
     }
 
     @Test
+    void anotherPluginIsAnsweredIfTheServerStopsBeforeItsNextTick() throws Exception {
+        CompletableFuture<TeleportResult> result = rig.bridge.api().teleport(alex.id(), Destination.DEFAULT);
+        server.as("global", rig.bridge::close);
+        assertEquals("unavailable", result.get(30, TimeUnit.SECONDS).reason());
+    }
+
+    @Test
     void firstJoinAndRespawnTeleportOutsideTheEventAndRespectBeds() {
         rig.configure("price:10,warmupMs:5000", "firstJoin:'default',respawn:'VIP'");
         rig.join("Regular");

@@ -6,6 +6,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import landfall.bridge.api.Destination;
@@ -31,6 +32,8 @@ public final class Desk implements Landfall {
     private final Trips trips;
     /** The workers' requests that are waiting to learn which world their player is in. */
     private final Set<String> locating = new HashSet<>();
+    /** How to give up each of the other requests that wait so. A stopping server drops their tasks with no word. */
+    private final Set<Runnable> visits = ConcurrentHashMap.newKeySet();
 
     public Desk(Parts parts, Trips trips) {
         this.parts = parts;
@@ -58,11 +61,22 @@ public final class Desk implements Landfall {
 
     /** Teleports a player on no terms. Any thread. */
     public void send(Caller caller, Guest guest, Query query) {
+        Runnable giveUp = () -> trips.tell(caller, guest, guest.name(), Ending.UNAVAILABLE, null);
+        visits.add(giveUp);
         locate(guest, query, standing -> {
-            if (!parts.host().loop().offer(() -> open(caller, guest, query, standing))) {
-                trips.tell(caller, guest, guest.name(), Ending.UNAVAILABLE, null);
+            if (visits.remove(giveUp) && !parts.host().loop().offer(() -> open(caller, guest, query, standing))) {
+                giveUp.run();
             }
         });
+    }
+
+    /** Answers the callers whose requests have not yet opened. */
+    public void abandonVisits() {
+        for (Runnable giveUp : visits) {
+            if (visits.remove(giveUp)) {
+                giveUp.run();
+            }
+        }
     }
 
     /** Teleports a player to the region that the settings name for an occasion, if they name one. Any thread. */
