@@ -42,8 +42,8 @@ class NatsTransportTest {
     private final NatsTransport transport = new NatsTransport(logs.logger);
     private final AtomicInteger connections = new AtomicInteger();
     private final List<String> heard = new CopyOnWriteArrayList<>();
+    private final Forwarder forwarder = new Forwarder();
     private Process nats;
-    private String port = "-1";
 
     @BeforeEach
     void needsAServer() {
@@ -52,8 +52,9 @@ class NatsTransportTest {
     }
 
     @AfterEach
-    void stop() throws InterruptedException {
+    void stop() throws InterruptedException, IOException {
         transport.close();
+        forwarder.close();
         if (nats != null) {
             nats.destroyForcibly().waitFor();
         }
@@ -63,15 +64,21 @@ class NatsTransportTest {
     private void serve(String config) throws IOException {
         Files.writeString(folder.resolve("nats.conf"), config);
         nats = new ProcessBuilder(Path.of(System.getProperty("landfall.natsServer")).toAbsolutePath().toString(),
-                "-c", "nats.conf", "-a", "127.0.0.1", "-p", port)
+                "-c", "nats.conf", "-a", "127.0.0.1", "-p", "-1")
                 .directory(folder.toFile()).redirectErrorStream(true).start();
         List<String> said = new ArrayList<>();
-        port = nats.inputReader().lines().peek(said::add).map(LISTENING::matcher).filter(Matcher::find).findFirst()
-                .orElseThrow(() -> new AssertionError(said.toString())).group(1);
+        String port = nats.inputReader().lines().peek(said::add).map(LISTENING::matcher).filter(Matcher::find)
+                .findFirst().orElseThrow(() -> new AssertionError(said.toString())).group(1);
+        forwarder.forwardTo(Integer.parseInt(port));
+    }
+
+    private void kill() throws InterruptedException {
+        forwarder.forwardTo(0);
+        nats.destroyForcibly().waitFor();
     }
 
     private void connect(String scheme, String login) throws ConfigException {
-        String yaml = "{server: s, nats: {url: '" + scheme + "127.0.0.1:" + port + "', " + login + "}}";
+        String yaml = "{server: s, nats: {url: '" + scheme + "127.0.0.1:" + forwarder.port() + "', " + login + "}}";
         transport.connectTo(Config.of(FlatYaml.parse("test", yaml.getBytes(UTF_8)), folder).nats());
         transport.open("echo", new Transport.Listener() {
             @Override
@@ -97,7 +104,7 @@ class NatsTransportTest {
         serve("authorization {token: SECRET}");
         connect("nats://", "token: SECRET");
         assertEchoes(1);
-        nats.destroyForcibly().waitFor();
+        kill();
         LiveServer.await(logs.lines::toString, () -> logs.count("Lost the connection") == 1);
         transport.publish("echo", "stale".getBytes(UTF_8));
         serve("authorization {token: SECRET}");
@@ -110,7 +117,7 @@ class NatsTransportTest {
         serve("authorization {user: u, password: other}");
         connect("", "user: u, password: 'SECRET \"1'");
         LiveServer.await(logs.lines::toString, () -> logs.count("Authorization Violation") > 0);
-        nats.destroyForcibly().waitFor();
+        kill();
         serve("authorization {user: u, password: 'SECRET \"1'}");
         assertEchoes(1);
     }

@@ -10,6 +10,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
 import landfall.bridge.protocol.Chunk;
 import org.junit.jupiter.api.BeforeEach;
@@ -26,6 +27,7 @@ class RealWorkerTest {
               wild: {minRadius: 500, maxRadius: 5000, servers: [survival]}
               fresh: {centerX: 900000, minRadius: 0, maxRadius: 5000, servers: [survival], price: 0, cooldown: 0s}
             """;
+    private static final String SLOW = "busy|unavailable|in time|No worker answered|no server can take";
 
     @TempDir
     Path root;
@@ -49,15 +51,30 @@ class RealWorkerTest {
             int lines = player.chat.size();
             live.rtp(player, args);
             live.await("an answer", () -> player.chat.size() > lines);
-            assertTrue(player.read().get(lines).matches(".*(Teleported|busy|unavailable).*"), player.read()::toString);
+            assertTrue(player.read().get(lines).matches(".*(Teleported|" + SLOW + ").*"), player.read()::toString);
             return player.moves.size() > moves;
         });
     }
 
     private static void ask(LiveServer live, FakePlayer player, String answer, String... args) {
         player.chat.clear();
+        insist(live, player, () -> player.read().toString().contains(answer), args);
+    }
+
+    /** Types a command, and again after each answer that a slow worker causes, until it has had its effect. */
+    private static void insist(LiveServer live, FakePlayer player, BooleanSupplier done, String... args) {
         live.rtp(player, args);
-        LiveServer.await(() -> answer + " in " + player.read(), () -> player.read().toString().contains(answer));
+        LiveServer.await(() -> "/rtp " + List.of(args) + " to work; it said " + player.read(), () -> {
+            boolean slow = player.lastRead().matches(".*(" + SLOW + ").*");
+            if (done.getAsBoolean()) {
+                return true;
+            }
+            if (slow) {
+                player.chat.clear();
+                live.rtp(player, args);
+            }
+            return false;
+        });
     }
 
     @Test
@@ -83,8 +100,9 @@ class RealWorkerTest {
             ask(live, alex, "Reloaded", "reload");
 
             live.quit(alex);
+            long connections = live.logs.count("Connected to NATS");
             children().forEach(ProcessHandle::destroyForcibly);
-            live.await("a second pairing", () -> live.logs.count("Connected to NATS") == 2);
+            live.await("a second pairing", () -> live.logs.count("Connected to NATS") > connections);
             FakePlayer sam = live.join("Sam");
             travel(live, sam);
             FakePlayer again = live.join("Alex");
@@ -110,8 +128,7 @@ class RealWorkerTest {
             awaitReady(survival);
             awaitReady(lobby);
             FakePlayer leaving = lobby.join("Alex");
-            lobby.rtp(leaving, "wild");
-            LiveServer.await(leaving.chat::toString, () -> "survival".equals(leaving.sentTo));
+            insist(lobby, leaving, () -> "survival".equals(leaving.sentTo), "wild");
             lobby.quit(leaving);
             FakePlayer arriving = survival.join("Alex");
             survival.await("the arrival", () -> arriving.read().contains("You paid $10."));

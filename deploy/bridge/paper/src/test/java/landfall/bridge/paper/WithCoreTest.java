@@ -14,9 +14,8 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
-import landfall.bridge.Bridge;
+import landfall.bridge.SteppedBridge;
 import landfall.bridge.api.Destination;
 import landfall.bridge.api.Landfall;
 import landfall.bridge.api.TeleportResult;
@@ -39,7 +38,7 @@ class WithCoreTest extends ServerCase {
     private static final Pos CHUNK = new Pos(X >> 4, Z >> 4);
 
     private ScriptedWorker worker;
-    private Bridge bridge;
+    private SteppedBridge core;
     private FakeEconomy bank;
 
     @BeforeEach
@@ -91,9 +90,6 @@ class WithCoreTest extends ServerCase {
         FakePlayer alex = server.join("Alex", 0, 0);
         String request = rtp(alex);
         worker.asOwner("chunk", chunk("'permit': 'g'"));
-        until(() -> world.loads.get() == 1);
-        // The sample is made off the tick, so time stands still for it.
-        await(() -> !worker.reports("completion").isEmpty(), () -> { });
         assertTrue(next("completion").toString().contains("minecraft:grass_block[snowy=false]"));
         server.tick(5);
         assertTrue(world.isLoaded(CHUNK.x(), CHUNK.z()));
@@ -206,13 +202,13 @@ class WithCoreTest extends ServerCase {
     }
 
     @Test
-    void anotherPluginOrTheConsoleCanTeleportAPlayer() {
+    void anotherPluginOrTheConsoleCanTeleportAPlayer() throws Exception {
         start(", 'price': 25", "");
         FakePlayer alex = server.join("Alex", 0, 0);
         CompletableFuture<TeleportResult> result = api().teleport(alex.getUniqueId(), Destination.DEFAULT);
         move(text(next("request"), "request"));
-        until(result::isDone);
-        assertEquals(X, result.join().landing().orElseThrow().x());
+        next("outcome");
+        assertEquals(X, result.get(60, TimeUnit.SECONDS).landing().orElseThrow().x());
 
         worker.reports("request").clear();
         server.threads.as(Threads.GLOBAL, () -> adapter.command(server.console, "player=Alex"));
@@ -250,9 +246,12 @@ class WithCoreTest extends ServerCase {
     private void start(String terms, String settings) {
         worker = new ScriptedWorker("'regions': [{'name': 'wild', 'world': 'minecraft:overworld'" + terms + "}],"
                 + " 'defaults': {'minecraft:overworld': 'wild'}" + settings);
-        enable(started -> bridge = Bridge.start(
-                started, root.resolve("Landfall"), plugin.getLogger(), ScriptedWorker.SERVER, worker));
-        until(() -> "true".equals(bridge.placeholder(null, "ready")));
+        enable(started -> {
+            core = new SteppedBridge(
+                    started, root.resolve("Landfall"), plugin.getLogger(), ScriptedWorker.SERVER, worker);
+            return core.bridge;
+        });
+        until(() -> "true".equals(core.bridge.placeholder(null, "ready")));
     }
 
     private Landfall api() {
@@ -292,17 +291,11 @@ class WithCoreTest extends ServerCase {
     }
 
     private void until(BooleanSupplier done) {
-        await(done, () -> server.tick(1));
-    }
-
-    /** The core has threads of its own, so this waits in real time. */
-    private void await(BooleanSupplier done, Runnable step) {
-        long deadline = System.nanoTime() + TimeUnit.SECONDS.toNanos(20);
-        while (!done.getAsBoolean()) {
+        for (int tick = 0; !done.getAsBoolean(); tick++) {
             assertEquals(List.of(), server.threads.violations);
-            assertTrue(System.nanoTime() < deadline, () -> "timed out, with these faults: " + takeFaults());
-            LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(1));
-            step.run();
+            assertTrue(tick < 400, () -> "timed out, with these faults: " + takeFaults());
+            server.tick(1);
+            core.pass(50);
         }
     }
 }
