@@ -111,7 +111,7 @@ func (p *process) start() {
 	defer log.Close()
 	cmd, exited := exec.Command(p.args[0], p.args[1:]...), make(chan struct{})
 	inherited := slices.DeleteFunc(os.Environ(), func(v string) bool { return strings.HasPrefix(v, "LANDFALL_") })
-	cmd.Dir, cmd.Env, cmd.Stderr = p.dir, append(inherited, p.env...), log
+	cmd.Dir, cmd.Env, cmd.Stderr = p.dir, slices.Concat(inherited, p.env), log
 	must(cmd.StdinPipe())
 	out := must(cmd.StdoutPipe())
 	if err := cmd.Start(); err != nil {

@@ -52,7 +52,7 @@ func (s *schedule) boot() {
 // later is a timer that dies with the boot.
 func (b *bridge) later(d time.Duration, do func()) {
 	b.after(d, func() {
-		if b.schedule.bridge == b {
+		if b.bridge == b {
 			do()
 		}
 	})

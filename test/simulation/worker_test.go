@@ -303,7 +303,7 @@ func (g *governor) takeAsk(a permits.Ask, release bool) {
 }
 
 func (g *governor) decide() {
-	if g.worker.governor != g {
+	if g.governor != g {
 		return
 	}
 	for _, grant := range g.rules.Grants(g.time(), g.uptime()) {
