@@ -69,6 +69,11 @@ type BlockClasses struct {
 	Tags map[string][]string `json:"tags,omitempty"`
 }
 
+// IsZero reports whether b names nothing, and so is left out of a hello.
+func (b BlockClasses) IsZero() bool {
+	return len(b.Solid)+len(b.Passable)+len(b.Other)+len(b.Tags) == 0
+}
+
 // Heartbeat is a bridge's sign of life, and the truth about its work in flight.
 // It is sent off the tick threads, so that a stalled server still sends it.
 type Heartbeat struct {
