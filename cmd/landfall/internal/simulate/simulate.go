@@ -54,7 +54,12 @@ func Run(ctx context.Context, nc *nats.Conn, o Options, out io.Writer) error {
 	defer stop()
 	var load sync.WaitGroup
 	load.Go(func() {
-		if server.WaitReady(ctx) != nil {
+		hint := time.AfterFunc(10*time.Second, func() {
+			o.Server.Log.Warn().Msg("no worker serves this sandbox yet; on an external NATS it needs a bridge's login, and that server's --name")
+		})
+		err := server.WaitReady(ctx)
+		hint.Stop()
+		if err != nil {
 			return
 		}
 		o.Server.Log.Info().Msg("the workers serve this sandbox")
