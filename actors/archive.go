@@ -73,7 +73,8 @@ func (a *archive) flush(ctx context.Context) error {
 	defer a.mu.Unlock()
 	if err != nil && bins != nil && a.unsaved != nil && a.fingerprint == fingerprint {
 		maps.Copy(bins, a.unsaved)
-		if a.unsaved = bins; a.unsavedScan == nil {
+		a.unsaved = bins
+		if a.unsavedScan == nil {
 			a.unsavedScan = scan
 		}
 	}
@@ -92,7 +93,8 @@ func (a *archive) clear() {
 
 // queue is called with the lock held.
 func (a *archive) queue(call func(context.Context) error) {
-	if a.todo = append(a.todo, call); len(a.todo) == 1 {
+	a.todo = append(a.todo, call)
+	if len(a.todo) == 1 {
 		a.env.background.Go(func() { a.drain(call) })
 	}
 }
@@ -105,7 +107,8 @@ func (a *archive) drain(call func(context.Context) error) {
 		}
 		cancel()
 		a.mu.Lock()
-		if a.todo, call = a.todo[1:], nil; len(a.todo) > 0 {
+		a.todo, call = a.todo[1:], nil
+		if len(a.todo) > 0 {
 			call = a.todo[0]
 		}
 		a.mu.Unlock()

@@ -81,9 +81,7 @@ func (r *region) Receive(ctx actor.Context) {
 	case progress:
 		r.follow(ctx, m)
 	case *messages.Outcome:
-		if t := r.byRequest[m.Request]; t != nil {
-			ctx.Send(t.pid, m)
-		}
+		r.takeOutcome(ctx, m)
 	case *actor.Terminated:
 		r.finish(ctx, progress{teleport: m.Who}, internalError)
 	case overdue:
@@ -116,30 +114,39 @@ func (r *region) regionName() regionName { return regionName{r.name, r.key, r.si
 // build applies settings. What the region has learned stays unless it was
 // learned under other rules.
 func (r *region) build(ctx actor.Context, s regionSite) {
-	was, fingerprint := r.problem, s.site.Fingerprint()
-	same := r.state != nil && fingerprint == r.fingerprint && s.temporary == r.temporary
-	if same {
-		before := r.state.Area
-		if r.problem = r.state.Retune(s.site); r.problem == nil && before.Bounds() != r.state.Area.Bounds() {
-			r.replan(ctx)
-		}
+	if r.retune(ctx, s) {
+		return
 	}
-	if !same || r.problem != nil {
-		r.save()
-		r.state, r.problem = regions.New(s.site, r.newRand(r.regionName()))
-		r.regionSite, r.fingerprint = s, fingerprint
-		r.dropAhead()
-		r.restore(ctx)
-	}
-	r.regionSite = s
-	switch {
-	case r.problem != nil && (was == nil || was.Error() != r.problem.Error()):
-		r.tellOperator("config", true, r.problem.Error())
-	case r.problem == nil && !same:
+	r.save()
+	r.dropAhead()
+	was := r.problem
+	r.regionSite, r.fingerprint = s, s.site.Fingerprint()
+	r.state, r.problem = regions.New(s.site, r.newRand(r.regionName()))
+	r.restore(ctx)
+
+	if r.problem == nil {
 		for _, warning := range r.state.Engine.Warnings() {
 			r.tellOperator("config", true, warning)
 		}
+	} else if was == nil || was.Error() != r.problem.Error() {
+		r.tellOperator("config", true, r.problem.Error())
 	}
+}
+
+// retune reports whether settings could be applied to the state that there is.
+func (r *region) retune(ctx actor.Context, s regionSite) bool {
+	if r.state == nil || s.temporary != r.temporary || s.site.Fingerprint() != r.fingerprint {
+		return false
+	}
+	bounds, autoScan := r.state.Area.Bounds(), r.site.Settings.AutoScan
+	if r.state.Retune(s.site) != nil {
+		return false
+	}
+	r.regionSite = s
+	if bounds != r.state.Area.Bounds() || autoScan != s.site.Settings.AutoScan {
+		r.replan(ctx)
+	}
+	return true
 }
 
 func (r *region) admit(ctx actor.Context, m admitted) {
@@ -149,11 +156,13 @@ func (r *region) admit(ctx actor.Context, m admitted) {
 		ctx.Send(r.world, searched{request: m.Request.Request, verdict: *refusal})
 		return
 	}
-	switch r.mode = messages.ModeBlind; {
+	switch {
 	case len(biomes) > 0:
 		r.mode = messages.ModePredicate
 	case r.site.Performance.PregeneratedPreference > 0:
 		r.mode = messages.ModeStratified
+	default:
+		r.mode = messages.ModeBlind
 	}
 	t := &task{request: m.Request.Request, hand: &regions.Hand{Biomes: biomes, Unqueued: m.Unqueued}}
 	r.byRequest[t.request] = t
@@ -214,7 +223,7 @@ func (r *region) follow(ctx actor.Context, p progress) {
 		ctx.Send(t.pid, offer)
 		r.refill(ctx)
 	case search.Substitute:
-		ctx.Send(t.pid, t.state.Substitute(t.hand, step.Draw))
+		ctx.Send(t.pid, t.state.Substitute(now, t.hand, step.Draw))
 	case search.Load:
 		r.want(t, step.Generate)
 	case search.Move:
@@ -233,7 +242,8 @@ func (r *region) deal(now time.Time, t *task) regions.Offer {
 		MSPT:       func(bin coord.Bin) float64 { return r.mspt(now, r.key, bin) },
 	})
 	t.pin.Close()
-	if t.pin = nil; t.state == r.state {
+	t.pin = nil
+	if t.state == r.state {
 		t.pin = r.claimPin(offer.Draw)
 	}
 	offer.Pinned = t.pin != nil
@@ -272,6 +282,14 @@ func (r *region) finish(ctx actor.Context, p progress, verdict messages.Verdict)
 	t.state.Close(time.Now(), t.hand)
 	r.count(p, verdict)
 	ctx.Send(r.world, searched{t.request, verdict, p.spent, p.spot.Biome})
+}
+
+func (r *region) takeOutcome(ctx actor.Context, o *messages.Outcome) {
+	if t := r.byRequest[o.Request]; t != nil {
+		ctx.Send(t.pid, o)
+	} else if r.state != nil && o.Spot != nil {
+		r.state.ArrivedLate(*o.Spot)
+	}
 }
 
 func (r *region) quarantine(c coord.Chunk) {

@@ -114,9 +114,7 @@ func (r *region) prepare(ctx actor.Context) {
 			return
 		}
 	}
-	if mayGenerate {
-		r.advanceFrontier(ctx)
-	}
+	r.advanceFrontier(ctx)
 }
 
 func (p pin) serves(d drawqueue.Draw) bool {

@@ -82,30 +82,43 @@ func (r *region) takeMemory(ctx actor.Context, m restored) {
 	if m.state != r.state {
 		return
 	}
-	if r.restoring = false; m.err == nil {
+	r.restoring = false
+	if m.err == nil {
 		r.state.Memory, r.savedScan = m.memory, m.scan
-		if m.scan.State == "" {
-			if m.scan.State = messages.ScanCancelled; r.site.Settings.AutoScan {
-				m.scan.State = messages.ScanRunning
-			}
-		}
-		r.startPlan(ctx, m.scan)
+		r.startPlan(ctx)
 	}
 	r.refill(ctx)
 }
 
-func (r *region) startPlan(ctx actor.Context, s store.Scan) {
-	r.plan, r.state.Surveyed = scan.New(time.Now(), r.state.Area, s.State, s.Generate), false
-	if r.bins != nil {
-		r.plan.Changed(slices.Collect(maps.Keys(r.bins)))
+// startPlan starts the scan in its saved state or, with none, as autoScan says.
+func (r *region) startPlan(ctx actor.Context) {
+	state := r.savedScan.State
+	switch {
+	case state != "":
+	case r.site.Settings.AutoScan:
+		state = messages.ScanRunning
+	default:
+		state = messages.ScanCancelled
+	}
+	r.plan, r.state.Surveyed = scan.New(time.Now(), r.state.Area, state, r.savedScan.Generate), false
+	if r.bins == nil {
+		return
+	}
+	r.plan.Changed(slices.Collect(maps.Keys(r.bins)))
+	// Files may have been deleted while no worker was watching.
+	for bin := range r.state.Memory.Bins() {
+		if r.files != nil && !r.bins[bin] {
+			r.plan.LookAgain(bin, time.Time{})
+		}
 	}
 	r.scan(ctx)
 }
 
-// replan starts the scan over, for an area that the border has changed.
+// replan starts the scan over, as for an area that the border has changed.
 func (r *region) replan(ctx actor.Context) {
 	if r.plan != nil {
-		r.startPlan(ctx, r.scanState())
+		r.save()
+		r.startPlan(ctx)
 	}
 }
 
@@ -137,13 +150,16 @@ func (r *region) save() {
 }
 
 func (r *region) takeBins(ctx actor.Context, bins binsChanged) {
-	if r.bins == nil {
+	first := r.bins == nil
+	if first {
 		r.bins = map[coord.Bin]bool{}
 	}
 	for _, b := range bins {
 		r.bins[b] = true
 	}
-	if r.plan != nil {
+	if first {
+		r.replan(ctx)
+	} else if r.plan != nil {
 		r.plan.Changed(bins)
 		r.scan(ctx)
 	}
@@ -264,14 +280,13 @@ func (r *region) commandScan(ctx actor.Context, req control.Request) (string, er
 	if err := r.plan.Command(now, req.Verb, req.Generate); err != nil {
 		return "", err
 	}
+	r.savedScan = r.scanState()
 	if req.Verb == messages.VerbScanReset {
 		r.state.Forget()
 		r.archive.clear()
-		r.replan(ctx)
+		r.startPlan(ctx)
 	}
-	s := r.scanState()
-	r.savedScan = s
-	r.archive.save(r.fingerprint, nil, &s)
+	r.archive.save(r.fingerprint, nil, new(r.savedScan))
 	r.scan(ctx)
 	return "scan " + control.DescribeScan(r.plan.Progress(now)), nil
 }

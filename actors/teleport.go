@@ -141,7 +141,8 @@ func (t *teleport) newOrder(ctx actor.Context) *order {
 
 func (t *teleport) load(ctx actor.Context, step search.Load) {
 	o := t.newOrder(ctx)
-	if o.generate, o.wait = step.Generate, step.Wait; o.generate {
+	o.generate, o.wait = step.Generate, step.Wait
+	if o.generate {
 		o.patience *= 2
 	}
 	ctx.Send(t.world, o)

@@ -111,7 +111,7 @@ func (t *tickRegion) accept(ctx actor.Context, now time.Time, o *order) {
 		ctx.Watch(o.from)
 	}
 	id := t.newID()
-	t.jobs[id] = &job{order: o, receipt: receipt{turn: o.turn}, joined: now}
+	t.jobs[id] = &job{order: o, receipt: receipt{turn: o.turn}, joined: now, giveUp: now.Add(o.wait + o.patience)}
 	if !o.generate {
 		t.begin(ctx, now, id, 0)
 		return
@@ -223,7 +223,7 @@ func (t *tickRegion) abandon(ctx actor.Context, now time.Time, id string) {
 
 func (t *tickRegion) pulse(ctx actor.Context, now time.Time) {
 	for id, j := range t.jobs {
-		if !j.giveUp.IsZero() && now.After(j.giveUp) {
+		if now.After(j.giveUp) {
 			t.abandon(ctx, now, id)
 		}
 	}

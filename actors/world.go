@@ -135,7 +135,8 @@ func (w *world) start(ctx actor.Context) {
 func (w *world) configure(ctx actor.Context) {
 	for name, r := range w.regions {
 		site, exists := w.site(name)
-		if r.retiring = !exists; exists {
+		r.retiring = !exists
+		if exists {
 			ctx.Send(r.pid, site)
 		}
 	}

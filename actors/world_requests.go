@@ -122,10 +122,12 @@ func (w *world) takeOutcome(ctx actor.Context, o *messages.Outcome) {
 	if e == nil || e.outcome != nil {
 		return
 	}
-	if e.outcome = o; e.search != nil {
-		w.closeEntry(e)
-	} else {
+	e.outcome = o
+	if e.region != nil {
 		ctx.Send(e.region, o)
+	}
+	if e.search != nil {
+		w.closeEntry(e)
 	}
 }
 

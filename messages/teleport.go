@@ -123,6 +123,7 @@ const (
 	ReasonRateLimited   Reason = "rate-limited"
 	ReasonShutdown      Reason = "shutdown"
 	ReasonNoSafeGround  Reason = "no-safe-ground"
+	ReasonLoadFailed    Reason = "load-failed"
 	ReasonUnknownRegion Reason = "unknown-region"
 	ReasonOutsideBorder Reason = "outside-border"
 	ReasonUnknownBiome  Reason = "unknown-biome"

@@ -11,9 +11,13 @@ import (
 	"github.com/landfall-rtp/landfall/regions/safety"
 )
 
-// fewMatches is the number of matching chunks on disk under which a biome
-// query also looks in ungenerated land, lest all its players meet in one place.
-const fewMatches = 64
+const (
+	// fewMatches is the number of matching chunks on disk under which a biome
+	// query also looks in ungenerated land, lest all its players meet in one place.
+	fewMatches = 64
+	// exploreDraws is how long it looks there before it settles for those few.
+	exploreDraws = 8192
+)
 
 // Biomes turns the names that a player typed into the keys of those biomes in
 // which the region allows a landing, or says why there are none.
@@ -27,18 +31,19 @@ func (r *Region) Biomes(names []string) ([]string, *messages.Verdict) {
 
 	var keys []string
 	for _, name := range names {
-		key, found := findBiome(name, known)
+		found := findBiomes(name, known)
 		// A bridge need not list its biomes; then any name may be real.
-		if !found && len(r.Site.Biomes) > 0 {
+		if len(found) == 0 && len(r.Site.Biomes) == 0 {
+			found = []string{safety.BiomeKey(name)}
+		}
+		if len(found) == 0 {
 			detail := fmt.Sprintf("there is no biome %q", name)
-			if near := safety.Nearest(key, known); len(near) > 0 {
+			if near := safety.Nearest(safety.BiomeKey(name), known); len(near) > 0 {
 				detail += "; the nearest are " + strings.Join(near, ", ")
 			}
 			return nil, refuse(messages.Failed, messages.ReasonUnknownBiome, detail).Refusal
 		}
-		if !r.Engine.Denies(key) {
-			keys = append(keys, key)
-		}
+		keys = append(keys, slices.DeleteFunc(found, r.Engine.Denies)...)
 	}
 	if len(keys) == 0 {
 		detail := "the region does not allow " + strings.Join(names, " or ")
@@ -47,18 +52,18 @@ func (r *Region) Biomes(names []string) ([]string, *messages.Verdict) {
 	return keys, nil
 }
 
-// findBiome lets a datapack's biome be named without its namespace.
-func findBiome(name string, known []string) (key string, found bool) {
-	key = safety.BiomeKey(name)
-	if slices.Contains(known, key) {
-		return key, true
+// findBiomes takes a name with no namespace for the game's own biome, or else
+// for that of every datapack that has one.
+func findBiomes(name string, known []string) (keys []string) {
+	if key := safety.BiomeKey(name); slices.Contains(known, key) {
+		return []string{key}
 	}
-	for _, k := range known {
-		if _, path, _ := strings.Cut(k, ":"); strings.EqualFold(path, name) {
-			return k, true
+	for _, key := range known {
+		if _, path, _ := strings.Cut(key, ":"); strings.EqualFold(path, name) {
+			keys = append(keys, key)
 		}
 	}
-	return key, false
+	return keys
 }
 
 // nextInBiomes draws for a biome query. Its draws may be pruned, so they stay
@@ -67,17 +72,18 @@ func (r *Region) nextInBiomes(now time.Time, h *Hand) Offer {
 	noise := r.Site.World.NoiseBiomes
 	generable := !r.drought.refusing(now) && (len(noise) == 0 || Overlap(noise, h.Biomes))
 	matches := r.Memory.Matches(h.Biomes)
-	plenty := matches >= fewMatches && !h.exploring
+	// Until the scan is over, memory would favour the ground that it has reached.
+	fromMemory := r.Surveyed && (matches >= fewMatches || !generable) || h.dealt >= exploreDraws
 
-	if r.Surveyed && matches > 0 && (plenty || !generable) {
+	if fromMemory && matches > 0 && !h.memoryFailed {
 		if offer, ok := r.drawMatching(now, h, false); ok {
 			return offer
 		}
-		h.exploring, plenty = true, false
+		h.memoryFailed = true
 	}
 	if generable || !r.Surveyed {
 		if offer, ok := r.drawMatching(now, h, true); ok {
-			offer.Prune = plenty || !generable
+			offer.Prune = !generable || matches >= fewMatches && !h.memoryFailed
 			return offer
 		}
 	}

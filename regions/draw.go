@@ -26,10 +26,14 @@ type Hand struct {
 	Biomes   []string
 	Unqueued bool
 
-	draws     []drawqueue.Draw
-	faulted   []uint64
-	exploring bool // memory alone could not answer the biome query
+	draws   []drawqueue.Draw
+	faulted []uint64
+	dealt   int
+	// memoryFailed is set once memory alone could not answer the biome query.
+	memoryFailed bool
 }
+
+func (h *Hand) byBiome() bool { return h != nil && len(h.Biomes) > 0 }
 
 // Conditions is the state of the server when a draw is asked for.
 type Conditions struct {
@@ -50,6 +54,9 @@ type Offer struct {
 	Bypass bool
 	// Prune allows a biome query to drop the draw if it is ungenerated.
 	Prune bool
+	// Void is set if the draw was moved to ground that is known to be bad, and
+	// so is over.
+	Void bool
 	// Pinned is set, by the region's actor, if the chunk is held loaded.
 	Pinned bool
 }
@@ -64,11 +71,11 @@ func refuse(result messages.Result, reason messages.Reason, detail string) Offer
 // Next puts another draw into a hand: an owed one, the front of the queue, or
 // a new one, in that order.
 func (r *Region) Next(now time.Time, h *Hand, c Conditions) Offer {
-	if len(h.Biomes) > 0 {
+	if h.byBiome() {
 		return r.nextInBiomes(now, h)
 	}
 	for {
-		if refusal := r.Barren(now); refusal != nil {
+		if refusal := r.Barren(now); refusal != nil && !r.vettedNext(h) {
 			return Offer{Refusal: refusal}
 		}
 		d, ok := r.queue.TakeOwed(now, c.PermitFree)
@@ -95,6 +102,12 @@ func (r *Region) Next(now time.Time, h *Hand, c Conditions) Offer {
 	}
 }
 
+// vettedNext reports whether the front of the queue has a spot for a hand.
+func (r *Region) vettedNext(h *Hand) bool {
+	ahead := r.queue.Ahead()
+	return !h.Unqueued && len(ahead) > 0 && ahead[0].Stage == drawqueue.Vetted
+}
+
 // Refill makes one more draw ahead of time, if the queue has room for it.
 func (r *Region) Refill(now time.Time) bool {
 	if !r.queue.HasRoom() || !r.drought.worksAhead(now) {
@@ -110,9 +123,14 @@ func (r *Region) Refill(now time.Time) bool {
 // Substitute applies the pregenerated preference to an ungenerated draw. It
 // offers the same draw, moved to a generated chunk of its bin or not. A nil
 // hand stands for the queue.
-func (r *Region) Substitute(h *Hand, d drawqueue.Draw) Offer {
+func (r *Region) Substitute(now time.Time, h *Hand, d drawqueue.Draw) Offer {
 	held := r.find(h, d.ID)
-	if held == nil || r.rng.Float64() >= r.Site.Performance.PregeneratedPreference {
+	if held == nil || held.Rolled {
+		return Offer{Draw: d}
+	}
+	// Another roll after each permit timeout would let cost raise the preference.
+	held.Rolled = true
+	if r.rng.Float64() >= r.Site.Performance.PregeneratedPreference {
 		return Offer{Draw: d}
 	}
 	// Bad chunks are among the candidates, so that a bin that is mostly unsafe
@@ -128,6 +146,10 @@ func (r *Region) Substitute(h *Hand, d drawqueue.Draw) Offer {
 	}
 	r.counts.Substitutions++
 	held.Column, held.Stage = column, drawqueue.Unseen
+	if r.skips(now, held.Chunk()) {
+		r.settle(h, held)
+		return Offer{Void: true}
+	}
 	return Offer{Draw: *held, Finished: true}
 }
 
@@ -138,7 +160,7 @@ func (r *Region) Close(now time.Time, h *Hand) {
 		if slices.Contains(h.faulted, d.ID) {
 			r.strike(now, &d)
 		}
-		if len(h.Biomes) == 0 {
+		if !h.byBiome() {
 			r.queue.Owe(d)
 		}
 	}
@@ -147,6 +169,7 @@ func (r *Region) Close(now time.Time, h *Hand) {
 
 func (r *Region) deal(h *Hand, d drawqueue.Draw) Offer {
 	h.draws = append(h.draws, d)
+	h.dealt++
 	return Offer{Draw: d, Finished: r.Memory.Get(d.Chunk()).Known}
 }
 

@@ -45,9 +45,6 @@ func (r *Region) Note(now time.Time, h *Hand, n Note) {
 	r.measure(h, n)
 	if n.Fact == Judged {
 		r.Learn(n.Draw.Chunk(), n.Verdict)
-		if n.Verdict.Cause != 0 {
-			r.drought.rejected(now, n.Verdict.Cause, n.Route == messages.RouteGenerated)
-		}
 	}
 	d := r.find(h, n.Draw.ID)
 	if d == nil || d.Column != n.Draw.Column {
@@ -55,6 +52,11 @@ func (r *Region) Note(now time.Time, h *Hand, n Note) {
 	}
 	switch n.Fact {
 	case Judged:
+		// Only samples of the whole region say whether it is barren. A biome
+		// query's draws are not, and a scan's never get this far.
+		if n.Verdict.Cause != 0 && !h.byBiome() {
+			r.drought.rejected(now, n.Verdict.Cause, n.Route == messages.RouteGenerated)
+		}
 		if !n.Verdict.Found {
 			r.settle(h, d)
 			return
@@ -83,6 +85,12 @@ func (r *Region) Note(now time.Time, h *Hand, n Note) {
 	case Pruned, Landed:
 		r.settle(h, d)
 	}
+}
+
+// ArrivedLate records a landing on a spot whose search had already given up,
+// and so had left it owed.
+func (r *Region) ArrivedLate(at coord.Block) {
+	r.queue.Refuse(func(d drawqueue.Draw) bool { return d.Stage == drawqueue.Vetted && d.Spot.At == at })
 }
 
 // Quarantine keeps draws away from a chunk for a while, as after its generation
@@ -117,7 +125,7 @@ func (r *Region) measure(h *Hand, n Note) {
 		}
 	case messages.RouteDisk:
 		// A biome query sees ground that was sifted in another way.
-		if h == nil || len(h.Biomes) == 0 {
+		if !h.byBiome() {
 			r.Cost.FileRead(n.Took, rejected)
 		}
 	case messages.RouteGenerated, messages.RoutePinned:

@@ -80,8 +80,9 @@ func Ask(ctx context.Context, nc *nats.Conn, req Request) ([]Reply, error) {
 	}
 
 	var replies []Reply
-	answered := map[string]bool{}
-	for wait := firstReply; len(replies) == 0 || slices.Contains(slices.Collect(maps.Values(answered)), false); wait = lastReply {
+	// The workers that have answered in full are always among those known.
+	known, answered := map[string]bool{}, map[string]bool{}
+	for wait := firstReply; len(replies) == 0 || len(answered) < len(known); wait = lastReply {
 		waitCtx, cancel := context.WithTimeout(ctx, wait)
 		msg, err := inbox.NextMsgWithContext(waitCtx)
 		cancel()
@@ -92,10 +93,12 @@ func Ask(ctx context.Context, nc *nats.Conn, req Request) ([]Reply, error) {
 		if err := json.Unmarshal(msg.Data, &r); err != nil || r.V != Version {
 			return nil, fmt.Errorf("a worker answered in control version %d, and this program speaks %d: use one release for both", r.V, Version)
 		}
-		for _, id := range r.Peers {
-			answered[id] = answered[id] || false
+		for _, id := range append(r.Peers, r.Worker) {
+			known[id] = true
 		}
-		answered[r.Worker] = !r.More
+		if !r.More {
+			answered[r.Worker] = true
+		}
 		replies = append(replies, r)
 	}
 	if len(replies) == 0 {

@@ -56,6 +56,7 @@ type Search struct {
 	offered []drawqueue.Draw // each draw for which a move was sent, with its spot
 	shelf   shelf
 	causes  [safety.Causes]int
+	faults  int
 }
 
 // New returns a search. Its first step is a [Draw].
@@ -118,7 +119,7 @@ func (s *Search) ungenerated(n regions.Note) Step {
 }
 
 // Hinted takes the noise biomes of the chunks asked about, or nil if the lookup
-// failed. No answer is no reason to reject.
+// failed. That rejects nothing, though a biome query will not generate on a guess.
 func (s *Search) Hinted(biomes [][]string) Step {
 	if s.byBiome() {
 		return s.sift(biomes)
@@ -140,11 +141,15 @@ func (s *Search) admit() Step {
 
 // Substituted takes the draw back, moved to a generated chunk or not.
 func (s *Search) Substituted(o regions.Offer) Step {
-	if !o.Finished {
+	switch {
+	case o.Void:
+		return s.again()
+	case o.Finished:
+		s.offer = o
+		return Look{Draw: o.Draw, Decode: true}
+	default:
 		return s.load(messages.RouteGenerated)
 	}
-	s.offer = o
-	return Look{Draw: o.Draw, Decode: true}
 }
 
 func (s *Search) load(route messages.Route) Step {
@@ -238,6 +243,7 @@ func (s *Search) stumbled(a Answer) Step {
 	case a.Status == messages.StatusUnfinished && !a.Generated:
 		return s.ungenerated(regions.Note{Route: messages.RouteLive, Cost: a.Cost})
 	default:
+		s.faults++
 		return s.drop(regions.Faulted)
 	}
 }
@@ -269,6 +275,9 @@ func (s *Search) giveUp() Step {
 	}
 	detail := fmt.Sprintf("no safe spot in %d draws and %d chunk loads", s.spent.Draws, s.spent.Attempts)
 	commonest := slices.Index(s.causes[:], slices.Max(s.causes[:]))
+	if s.faults > s.causes[commonest] {
+		return finish(messages.Failed, messages.ReasonLoadFailed, fmt.Sprintf("the server failed to load %d chunks; see its log", s.faults))
+	}
 	return Finish{*regions.NoSafeGround(detail, safety.Cause(commonest))}
 }
 

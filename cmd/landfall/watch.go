@@ -65,7 +65,8 @@ func (f *watchFlags) run(cmd *cobra.Command, _ []string, nc *nats.Conn) error {
 		if _, isRow := event.(*messages.TelemetryEvent); isRow && !f.telemetry {
 			continue
 		}
-		if shown++; f.json {
+		shown++
+		if f.json {
 			err = json.NewEncoder(cmd.OutOrStdout()).Encode(map[string]any{"server": server, "kind": messages.KindOf(event), "event": event})
 		} else {
 			_, err = fmt.Fprintln(cmd.OutOrStdout(), time.Now().Format(time.TimeOnly), report.Event(server, event))

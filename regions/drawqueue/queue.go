@@ -27,6 +27,9 @@ type Draw struct {
 	Cell    uint8
 	Tallied bool
 
+	// Rolled is set once the pregenerated preference has had its one chance.
+	Rolled bool
+
 	Stage Stage
 	// Spot is set at stage Vetted.
 	Spot safety.Spot

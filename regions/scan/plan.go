@@ -75,16 +75,25 @@ func (p *Plan) State() (state messages.ScanState, generate bool) { return p.stat
 
 // Changed takes the bins whose files are new or have changed: at first, all of them.
 func (p *Plan) Changed(bins []coord.Bin) {
+	// Memory must not stay stale while a bin waits its turn to be judged.
+	urgent := p.listed || !p.active()
 	p.listed = true
+	for _, b := range p.enqueue(bins) {
+		if urgent {
+			p.changed.push(b)
+		}
+	}
+}
+
+// enqueue adds those of some bins that the region touches, and returns them.
+func (p *Plan) enqueue(bins []coord.Bin) []coord.Bin {
 	bins = slices.DeleteFunc(slices.Clone(bins), func(b coord.Bin) bool { return !p.area.Touches(b.Columns()) })
 	p.area.SortSpiral(bins)
 	for _, b := range bins {
 		p.files[b] = true
 		p.pending.push(b)
-		if !p.active() {
-			p.changed.push(b)
-		}
 	}
+	return bins
 }
 
 // Command applies a staff command. For a reset, the caller clears the memory.
@@ -103,9 +112,7 @@ func (p *Plan) Command(now time.Time, verb messages.Verb, generate bool) error {
 	case messages.VerbScanStart, messages.VerbScanReset:
 		p.state, p.generate, p.frontier = messages.ScanRunning, generate, frontier{}
 		p.pending = binQueue{}
-		listed := p.listed
-		p.Changed(slices.Collect(maps.Keys(p.files)))
-		p.listed = listed
+		p.enqueue(slices.Collect(maps.Keys(p.files)))
 	case messages.VerbScanPause:
 		if !p.active() {
 			return errors.New("no scan is running")

@@ -204,3 +204,25 @@ func TestAnIdleServerPinsAFewSpotsAndStopsGrowing(t *testing.T) {
 		}
 	})
 }
+
+func TestAPlayerDoesNotWaitOutAGenerationThatHungAheadOfTime(t *testing.T) {
+	play(t, func(n *network) {
+		n.region.ActiveChunkCap = 50
+		s := n.unservedServer(sandbox.Options{Worlds: n.world(terrain.Flat(), func(c coord.Chunk) bool { return c.X < 12 })})
+		s.World("").HangGenerations(everywhere)
+		n.worker()
+		n.ready(s)
+		time.Sleep(10 * time.Second)
+		if late := n.teleport(s, 30, 1, anywhere).because(messages.ReasonDeadline); late > 0 || s.Audit().Generations.InFlight != 1 {
+			n.Errorf("%d requests ran out of time; generations: %+v", late, s.Audit().Generations)
+		}
+	})
+}
+
+func TestFailingLoadsAreNotBlamedOnTheGround(t *testing.T) {
+	play(t, func(n *network) {
+		s := n.server(sandbox.Options{Fast: true, Worlds: n.world(terrain.Flat(), everywhere)})
+		s.World("").FailLoads(everywhere)
+		n.refused(s, anywhere, messages.ReasonLoadFailed, "32 chunks")
+	})
+}

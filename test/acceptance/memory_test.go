@@ -2,6 +2,8 @@ package acceptance
 
 import (
 	"context"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -361,5 +363,83 @@ func TestWithNoConfigEachWorldGetsARegion(t *testing.T) {
 				n.Errorf("%+v", r)
 			}
 		}
+	})
+}
+
+func TestDeletedFilesAreForgotten(t *testing.T) {
+	play(t, func(n *network) {
+		n.region.CacheCap = 0
+		s := n.server(sandbox.Options{Fast: true, Worlds: n.world(terrain.Flat(), everywhere)})
+		n.stop(n.workers[0])
+		n.must(os.Remove(filepath.Join(s.World("").Folder(), "r.0.0.mca")))
+		n.worker()
+		time.Sleep(5 * time.Second)
+		if known := n.known(); known != 1024-256 {
+			n.Errorf("%d chunks are known", known)
+		}
+	})
+}
+
+func TestAReloadCanSwitchTheScanOn(t *testing.T) {
+	play(t, func(n *network) {
+		n.unqueued()
+		n.server(sandbox.Options{Fast: true, Worlds: n.world(terrain.Flat(), everywhere)})
+		n.region.AutoScan = true
+		n.workers[0].Reload(n.snapshot())
+		time.Sleep(time.Second)
+		if known := n.known(); known != 1024 {
+			n.Errorf("%d chunks are known", known)
+		}
+	})
+}
+
+// A scan walks neighbouring chunks, and a biome query picks its ground, so a run
+// of bad ones in either says nothing about the region.
+func TestOnlyOrdinaryDrawsMakeARegionBarren(t *testing.T) {
+	const crater = "test:crater"
+	ground := terrain.Flat()
+	ground.Listed = []string{terrain.Meadow.Biome, crater}
+	ground.At = func(c coord.Chunk) terrain.Plot {
+		if east(c) {
+			return terrain.Plot{Biome: crater, Surface: terrain.Lava.Surface}
+		}
+		return terrain.Meadow
+	}
+	for name, cause := range map[string]func(*network, *sandbox.Server){
+		"biome queries": func(n *network, s *sandbox.Server) { n.teleport(s, 10, 1, messages.Query{Biomes: []string{crater}}) },
+		"a generating scan": func(n *network, s *sandbox.Server) {
+			n.staff(s, messages.Control{Verb: messages.VerbScanStart, Generate: true, Confirm: true})
+			time.Sleep(5 * time.Second)
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			play(t, func(n *network) {
+				n.region.CacheCap = 0
+				s := n.server(sandbox.Options{Fast: true, Worlds: n.world(ground, west)})
+				cause(n, s)
+				if bad := n.status().Memory.Bad; bad < 300 {
+					n.Errorf("only %d bad chunks were generated", bad)
+				}
+				n.arrive(s, 5, 1, anywhere)
+			})
+		})
+	}
+}
+
+func TestARareBiomeIsFoundInMemoryIfTheNoiseHasNone(t *testing.T) {
+	play(t, func(n *network) {
+		const grove = "minecraft:cherry_grove"
+		n.region.Shape = shape.Ring(shape.Square, 0, 3000)
+		planted := func(c coord.Chunk) bool { return c.Z == 0 && c.X >= 0 && c.X < 4 }
+		ground := terrain.Flat()
+		ground.Listed = []string{terrain.Meadow.Biome, grove}
+		ground.At = func(c coord.Chunk) terrain.Plot {
+			if planted(c) {
+				return terrain.Plot{Biome: grove, Surface: terrain.Meadow.Surface}
+			}
+			return terrain.Meadow
+		}
+		s := n.server(sandbox.Options{Fast: true, Worlds: n.world(ground, planted)})
+		n.arrive(s, 5, 1, messages.Query{Biomes: []string{grove}})
 	})
 }

@@ -67,6 +67,7 @@ reasons:
   in-progress: "another teleport is under way"
   move-refused: "the server refused the move"
   moved: "you moved"
+  load-failed: "the land could not be loaded"
   no-safe-ground: "no safe ground was found"
   no-server: "no server can take you at the moment"
   offline: "the player is not online"
