@@ -61,7 +61,7 @@ func (w *Worker) Status(ctx context.Context) control.Status {
 		Regions: inquire(ctx, e, "", "", func(_ actor.Context, r *region) control.Region { return r.describe(time.Now()) }),
 		Counters: control.Counters{
 			Malformed: e.malformed.Load(), Panics: e.panics.Load(), Leaks: e.leaks.Load(),
-			Unreadable: int64(e.pool.Stats().Unreadable),
+			Unreadable: e.pool.Stats().Unreadable,
 		},
 	}
 	for i := range status.Regions {

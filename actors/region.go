@@ -72,7 +72,7 @@ func newRegion(r *realm, site regionSite) *region {
 func (r *region) Receive(ctx actor.Context) {
 	switch m := ctx.Message().(type) {
 	case *actor.Started:
-		r.env.regions.getOrPut(ctx.Self(), r.regionName())
+		r.regions.getOrPut(ctx.Self(), r.regionName())
 		r.build(ctx, r.regionSite)
 	case regionSite:
 		r.build(ctx, m)
@@ -310,7 +310,7 @@ func (r *region) pulse(ctx actor.Context) {
 }
 
 func (r *region) stop(ctx actor.Context) {
-	r.env.regions.remove(ctx.Self())
+	r.regions.remove(ctx.Self())
 	r.dropAhead()
 	for _, t := range r.tasks {
 		t.pin.Close()

@@ -1,4 +1,4 @@
-// Package seeded, imported for its effect, makes a package's property tests
+// Package seeded makes the property tests of a package that imports it
 // repeatable. Pass -rapid.seed=0 to explore with random seeds.
 package seeded
 
