@@ -53,20 +53,28 @@ func (r *region) refill(ctx actor.Context) {
 	}
 	for now := time.Now(); r.state.Refill(now); { //nolint:revive // The condition does the work.
 	}
-	state, self := r.state, ctx.Self()
-	for _, d := range state.Ahead() {
-		if len(r.vetting) >= maxVetting {
+	for _, d := range r.state.Ahead() {
+		if d.Stage == drawqueue.Unseen && !r.vetting[d.ID] && !r.vet(ctx, d) {
 			return
 		}
-		if d.Stage != drawqueue.Unseen || r.vetting[d.ID] {
-			continue
-		}
-		done := func(s search.Sight) { r.root.Send(self, vetted{state, d, s}) }
-		if !r.look(state.Ground, search.Look{Draw: d, Decode: true}, nil, done) {
-			return
-		}
-		r.vetting[d.ID] = true
 	}
+}
+
+// vet starts on a queued draw, and reports false if the pool has enough to do.
+func (r *region) vet(ctx actor.Context, d drawqueue.Draw) bool {
+	if len(r.vetting) >= maxVetting {
+		return false
+	}
+	m, self := vetted{state: r.state, draw: d}, ctx.Self()
+	done := func(s search.Sight) {
+		m.Sight = s
+		r.root.Send(self, m)
+	}
+	if !r.look(m.state.Ground, search.Look{Draw: d, Decode: true}, nil, done) {
+		return false
+	}
+	r.vetting[d.ID] = true
+	return true
 }
 
 func (r *region) takeVetted(ctx actor.Context, m vetted) {
