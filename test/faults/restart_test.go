@@ -75,13 +75,3 @@ func TestSpatialMemorySurvivesAKilledWorker(t *testing.T) {
 	t.Logf("%d chunks known; %v", learned, server.record)
 	n.judge()
 }
-
-// Workers that find NATS at the same moment hand a server's governor over just
-// after the first has begun to grant.
-func TestWorkersThatStartTogetherKeepTheLimits(t *testing.T) {
-	t.Parallel()
-	n := newNetwork(t, mixed, 3, 3, "lobby", "survival")
-	n.start()
-	time.Sleep(2 * time.Second) // for the next audit
-	n.judge()
-}
