@@ -32,6 +32,7 @@ type env struct {
 	id    string
 	nc    *nats.Conn
 	root  *actor.RootContext
+	run   *dispatcher
 	pool  *anvilpool.Pool
 	store *store.Store
 	log   zerolog.Logger

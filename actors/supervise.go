@@ -26,7 +26,7 @@ type shell struct {
 
 func (e *env) props(kind string, a actor.Actor, options ...actor.PropsOption) *actor.Props {
 	s := &shell{env: e, kind: kind, inner: a}
-	return actor.PropsFromProducer(func() actor.Actor { return s }, append(options, actor.WithSupervisor(stopChild))...)
+	return actor.PropsFromProducer(func() actor.Actor { return s }, append(options, actor.WithSupervisor(stopChild), actor.WithDispatcher(e.run))...)
 }
 
 func (s *shell) Receive(ctx actor.Context) {

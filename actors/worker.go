@@ -83,6 +83,7 @@ func Start(ctx context.Context, o Options) (*Worker, error) {
 	e.config.Store(&o.Config)
 	w := &Worker{env: e, options: o, inquiries: make(chan struct{}, maxInquiries)}
 	e.ctx, w.cancel = context.WithCancel(context.WithoutCancel(ctx))
+	e.run = &dispatcher{ctx: e.ctx, work: make(chan func())}
 
 	h := &host{env: e, mappings: o.Folders, checking: map[*server]bool{}, units: units{
 		fences:  map[placement.Unit]messages.Fence{},
