@@ -99,7 +99,7 @@ func (l *lab) land(ctx context.Context, f frontier) (fit Fit, err error) {
 	world := sandbox.WorldOptions{Terrain: f.plots, Pregenerated: sandbox.Chunks(sandbox.Square(int32(f.shape.MaxRadius)), explored)}
 	t := trial{
 		strategy: Cold, ground: ground{"half-generated", world, f.shape}, seed: f.seed, permitTimeout: 10 * ms,
-		server: sandbox.Options{Fast: true, SaveDelay: time.Hour},
+		server: sandbox.Options{Fast: true, GenerateTime: l.pace, SaveDelay: time.Hour},
 	}
 	var c crowd
 	err = l.run(ctx, t, func(n network) error {
