@@ -165,7 +165,7 @@ func (r *region) admit(ctx actor.Context, m admitted) {
 		r.mode = messages.ModeBlind
 	}
 	t := &task{request: m.Request.Request, hand: &regions.Hand{Biomes: biomes, Unqueued: m.Unqueued}}
-	r.byRequest[t.request] = t
+	r.byRequest[t.request], r.lastAsked = t, time.Now()
 	goal := r.goal()
 	goal.Biomes = biomes
 	r.launch(ctx, t, goal, m.deadline)

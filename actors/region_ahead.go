@@ -18,6 +18,9 @@ const (
 	maxVetting = 4
 	// errandTime bounds one piece of work ahead of time.
 	errandTime = 20 * time.Second
+	// quietTime is how long a region goes unasked before a pin may generate. That
+	// holds the permit as long as five generations, and players would wait behind it.
+	quietTime = 3 * time.Second
 )
 
 // ahead is a region's work before any player asks: vetting the queue from the
@@ -30,6 +33,8 @@ type ahead struct {
 	onErrand bool
 	pinning  *drawqueue.Draw
 	pinTurn  int
+	// lastAsked is when a player last asked.
+	lastAsked time.Time
 }
 
 type pin struct {
@@ -114,9 +119,11 @@ func (r *region) prepare(ctx actor.Context) {
 		_, pinned := r.pins[d.ID]
 		switch {
 		case pinned || d.Stage == drawqueue.Unseen || now.Before(d.Rest):
-		case d.Stage == drawqueue.Vetted && (mayGenerate || r.state.Surrounded(d.Chunk())):
-			r.pinDraw(ctx, d)
-			return
+		case d.Stage == drawqueue.Vetted:
+			if mayGenerate && now.Sub(r.lastAsked) >= quietTime || r.state.Surrounded(d.Chunk()) {
+				r.pinDraw(ctx, d)
+				return
+			}
 		case mayGenerate:
 			r.runErrand(ctx, d, r.goal())
 			return

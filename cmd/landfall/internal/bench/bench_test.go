@@ -100,6 +100,9 @@ func TestLatencyAndTickInModelledTime(t *testing.T) {
 		// Two hops take 50 ms on average, and ten arrivals 150 ms of 100 ticks.
 		within(t, "p50", r.Latency[0].P50Ms, 35, 80)
 		within(t, "the arrivals' share", r.Bursts[0].ArrivalMs, 1.3, 1.7)
+		// Work ahead of time must not keep a lone player from the permit.
+		brisk := must[Latency](t)(l.timeSingles(t.Context(), Setting{Strategy: Cold, Ground: ungenerated, GenerateMs: 500}, newBarrier(1)))
+		within(t, "p95 at 500 ms a generation", brisk.P95Ms, 500, maxFreshP95)
 		within(t, "p95 with slow generation", r.Latency[2].P95Ms, 1400, 10_000)
 		if slow := r.Bursts[2]; slow.Busy == 0 || slow.Errors > 0 || slow.Generations != 1 {
 			t.Errorf("a burst with slow generation gave %+v, want some busy and one generation at a time", slow)

@@ -148,8 +148,8 @@ func (l *lab) timeBursts(ctx context.Context, s Setting, start *barrier) (Burst,
 			b.add(n.burst(ctx))
 			// The refill belongs to this burst, and has left the mean before the next.
 			sleep(ctx, tickWindow)
+			n.stock(ctx, tickWindow)
 			if b.Requests < l.bursts*burstSize {
-				n.stock(ctx, tickWindow)
 				sleep(ctx, tickWindow)
 			}
 		}
