@@ -24,9 +24,9 @@ type shell struct {
 	stopping bool
 }
 
-func (e *env) props(kind string, a actor.Actor, options ...actor.PropsOption) *actor.Props {
+func (e *env) props(kind string, a actor.Actor) *actor.Props {
 	s := &shell{env: e, kind: kind, inner: a}
-	return actor.PropsFromProducer(func() actor.Actor { return s }, append(options, actor.WithSupervisor(stopChild), actor.WithDispatcher(e.run))...)
+	return actor.PropsFromProducer(func() actor.Actor { return s }, actor.WithSupervisor(stopChild), actor.WithDispatcher(e.run))
 }
 
 func (s *shell) Receive(ctx actor.Context) {
