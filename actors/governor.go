@@ -52,6 +52,8 @@ func (g *governor) Receive(ctx actor.Context) {
 	case *actor.Stopping:
 		g.stop()
 		return
+	case *actor.Stopped:
+		return
 	}
 	for _, grant := range g.rules.Grants(now, g.uptime(now)) {
 		g.grant(grant)

@@ -30,10 +30,14 @@ func (e *env) props(kind string, a actor.Actor) *actor.Props {
 }
 
 func (s *shell) Receive(ctx actor.Context) {
-	if s.stopping {
-		return
+	switch ctx.Message().(type) {
+	case *actor.Stopping, *actor.Stopped:
+		s.stopping = true
+	default:
+		if s.stopping {
+			return
+		}
 	}
-	_, s.stopping = ctx.Message().(*actor.Stopping)
 	defer func() {
 		if reason := recover(); reason != nil {
 			s.env.panics.Add(1)

@@ -100,6 +100,8 @@ func (t *tickRegion) Receive(ctx actor.Context) {
 	case *actor.Stopping:
 		t.stop(ctx, now)
 		return
+	case *actor.Stopped:
+		return
 	}
 	t.alarm.set(ctx, t.line.Wake())
 }

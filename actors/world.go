@@ -100,6 +100,9 @@ func (w *world) Receive(ctx actor.Context) {
 		w.leave(ctx)
 	case *actor.Stopping:
 		w.stop()
+	case *actor.Stopped:
+		// Not sooner: a release could overtake a command that a tick region is still sending.
+		w.book.CloseAll()
 	}
 }
 
@@ -298,7 +301,6 @@ func (w *world) stop() {
 	if w.farewell != (messages.Verdict{}) {
 		w.endRequests(nil, w.farewell)
 	}
-	w.book.CloseAll()
 	w.stopWatching()
 	if w.files != nil {
 		w.files.Close()

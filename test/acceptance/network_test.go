@@ -199,6 +199,7 @@ func (n *network) teleport(s *sandbox.Server, requests, players int, q messages.
 		})
 	}
 	wg.Wait()
+	time.Sleep(time.Millisecond) // for the last releases and events
 	return all
 }
 
@@ -289,6 +290,7 @@ func statistical(t *testing.T) {
 
 func (n *network) survey() control.Network {
 	n.Helper()
+	time.Sleep(time.Millisecond) // The workers hear of an outcome after the player does.
 	all, err := control.Survey(n.Context(), n.conn)
 	n.must(err)
 	return all
