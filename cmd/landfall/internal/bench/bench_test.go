@@ -152,6 +152,9 @@ func TestBiasedControlsAreRejected(t *testing.T) {
 }
 
 func TestRealWorld(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it decodes a whole world")
+	}
 	g := must[*ground](t)(realGround(shared.Path(t, "worlds", "paper-26.1")))
 	inLab(t, plan{}, func(t *testing.T, l *lab) {
 		run := trial{strategy: Scanned, ground: *g, seed: 1}
