@@ -118,7 +118,7 @@ func (r *region) prepare(ctx actor.Context) {
 	for _, d := range front {
 		_, pinned := r.pins[d.ID]
 		switch {
-		case pinned || d.Stage == drawqueue.Unseen || now.Before(d.Rest):
+		case pinned && d.Stage == drawqueue.Vetted || d.Stage == drawqueue.Unseen || now.Before(d.Rest):
 		case d.Stage == drawqueue.Vetted:
 			if mayGenerate && now.Sub(r.lastAsked) >= quietTime || r.state.Surrounded(d.Chunk()) {
 				r.pinDraw(ctx, d)
@@ -132,9 +132,9 @@ func (r *region) prepare(ctx actor.Context) {
 	r.advanceFrontier(ctx)
 }
 
-func (p pin) serves(d drawqueue.Draw) bool {
-	return d.ID == p.draw.ID && d.Stage == drawqueue.Vetted && d.Chunk() == p.draw.Chunk()
-}
+// serves holds while a draw is vetted again, as it is each time that the server
+// saves its chunk.
+func (p pin) serves(d drawqueue.Draw) bool { return d.ID == p.draw.ID && d.Chunk() == p.draw.Chunk() }
 
 func (r *region) runErrand(ctx actor.Context, d drawqueue.Draw, goal search.Goal) {
 	r.onErrand, goal.Ahead = true, true

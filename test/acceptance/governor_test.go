@@ -226,3 +226,22 @@ func TestFailingLoadsAreNotBlamedOnTheGround(t *testing.T) {
 		n.refused(s, anywhere, messages.ReasonLoadFailed, "32 chunks")
 	})
 }
+
+func TestAPinOutlastsASaveOfItsChunk(t *testing.T) {
+	play(t, func(n *network) {
+		n.region.Shape, n.region.ActiveChunkCap = shape.Ring(shape.Square, 0, 16), 1
+		s := n.server(sandbox.Options{Worlds: n.world(terrain.Flat(), everywhere)})
+		time.Sleep(time.Minute)
+		pins := listen[*messages.ChunkRequest](n)
+		for c := range sandbox.Chunks(sandbox.Square(16), nil) {
+			n.must(s.World("").EditAndSave(c, sandbox.Resurface("minecraft:stone")))
+		}
+		time.Sleep(10 * time.Second)
+		if slices.ContainsFunc(pins(), func(c *messages.ChunkRequest) bool { return c.Pin }) {
+			n.Error("the chunk was pinned again")
+		}
+		if r := n.arrive(s, 1, 1, anywhere)[0]; r.Search.Route != messages.RoutePinned || s.Audit().RefusedSpots > 0 {
+			n.Errorf("want the pinned spot, judged afresh: %+v", r)
+		}
+	})
+}

@@ -45,7 +45,7 @@ func performanceKeys(p *regions.Performance) section {
 	return section{
 		{"pregeneratedPreference", "The chance that an ungenerated draw gives way to a generated chunk of the same bin.", number(&p.PregeneratedPreference, 0, 1)},
 		{"maxAttempts", "The most chunks that one request may have the server load.", whole(&p.MaxAttempts, 1, 10_000)},
-		{"permitTimeout", "How long a request may wait, in all, for permits to generate.", timeout(&p.PermitTimeout, 0, time.Minute)},
+		{"permitTimeout", "How long a request may wait, in all, for permits to generate.", timeout(&p.PermitTimeout, 50*time.Millisecond, time.Minute)},
 		{"loadTimeout", "How long a request waits for a finished chunk to load before it takes another draw.", timeout(&p.LoadTimeout, time.Millisecond, time.Minute)},
 		{"watchdogTimeout", "How far past its deadline work may run before it is cancelled as a leak.", timeout(&p.WatchdogTimeout, time.Millisecond, time.Hour)},
 		{"maxGenerations", "Chunk generations in flight on one server.", whole(&p.MaxGenerations, 1, 256)},
