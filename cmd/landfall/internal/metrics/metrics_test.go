@@ -38,6 +38,7 @@ func TestSumsOverWorkersCountEverythingOnce(t *testing.T) {
 		t.Cleanup(func() { _ = w.Stop(context.Background()) })
 		workers = append(workers, w)
 	}
+	var servers []*sandbox.Server
 	for _, name := range []string{"north", `a "quoted" name`} {
 		s, err := sandbox.Start(bustest.Connect(t, broker), sandbox.Options{Name: name, Fast: true, Worlds: []sandbox.WorldOptions{{Terrain: terrain.Flat()}}})
 		if err == nil {
@@ -48,6 +49,15 @@ func TestSumsOverWorkersCountEverythingOnce(t *testing.T) {
 			t.Fatal(err)
 		}
 		s.SetHeap(0.25)
+		servers = append(servers, s)
+	}
+	// A region's counts start afresh when it changes hands, so let that happen first.
+	for end := time.Now().Add(time.Minute); len(workers[0].Status(t.Context()).Regions) != 1 || len(workers[1].Status(t.Context()).Regions) != 1; time.Sleep(50 * time.Millisecond) {
+		if time.Now().After(end) {
+			t.Fatal("the workers did not take a world each")
+		}
+	}
+	for _, s := range servers {
 		// A busy machine may answer busy.
 		for t.Context().Err() == nil && s.Teleport(t.Context(), "Alex", messages.Query{}).Outcome == messages.Busy {
 			time.Sleep(50 * time.Millisecond)
