@@ -32,7 +32,7 @@ var shapes = []shape.Spec{
 // meets a memory that is empty (no scan), half learned (the generated half) and
 // complete, and every shape meets every law.
 func TestLandingsFitTheLaw(t *testing.T) {
-	statistical(t)
+	long(t)
 	for i, spec := range shapes {
 		for j, law := range laws {
 			memory := []string{"half learned", "empty", "complete"}[(i+j)%3]
@@ -60,7 +60,7 @@ func TestLandingsFitTheLaw(t *testing.T) {
 // Only ungenerated draws wait for permits. Were they dropped when the wait runs
 // out, most of these landings would be in the generated half.
 func TestLandingsFitTheLawUnderOverload(t *testing.T) {
-	statistical(t)
+	long(t)
 	play(t, func(n *network) {
 		n.seed, n.region.Shape = 1, shape.Ring(shape.Circle, 200, 1600)
 		ground := terrain.Scatter(2, terrain.Mix{Unsafe: 0.2})
@@ -124,7 +124,7 @@ func TestNoQueuedSpotIsHandedOutTwice(t *testing.T) {
 // The preference moves landings within a bin, and so spares generations, but
 // leaves each bin the share that it has without it.
 func TestPregeneratedPreferenceKeepsEachBinsShare(t *testing.T) {
-	statistical(t)
+	long(t)
 	const landings = 3000
 	// A strip along one side of each bin is generated.
 	strip := func(c coord.Chunk) bool { return c.X&31 < 8 }

@@ -427,6 +427,7 @@ func TestOnlyOrdinaryDrawsMakeARegionBarren(t *testing.T) {
 }
 
 func TestARareBiomeIsFoundInMemoryIfTheNoiseHasNone(t *testing.T) {
+	long(t)
 	play(t, func(n *network) {
 		const grove = "minecraft:cherry_grove"
 		n.region.Shape = shape.Ring(shape.Square, 0, 3000)

@@ -281,10 +281,10 @@ func many() int {
 	return 10_000
 }
 
-// statistical skips a test whose only point is a figure over many landings.
-func statistical(t *testing.T) {
+// long skips a test that needs thousands of landings, or many minutes on the fake clock.
+func long(t *testing.T) {
 	if testing.Short() {
-		t.Skip("needs thousands of landings")
+		t.Skip("too long for -short")
 	}
 }
 

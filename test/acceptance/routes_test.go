@@ -79,7 +79,7 @@ func TestABypassLoadNeverGenerates(t *testing.T) {
 // The fake clock stands still while a file is read, so this runs on the real
 // one. It asserts the route, not a time.
 func TestTheCostModelBypassesOnlyOnSafeGroundWithAHealthyTick(t *testing.T) {
-	statistical(t)
+	long(t)
 	playInRealTime(t, func(n *network) {
 		n.unqueued()
 		n.region.Shape = shape.Ring(shape.Square, 0, 768)

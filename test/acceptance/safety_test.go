@@ -71,6 +71,7 @@ func TestTheLiveWorldHasTheLastWord(t *testing.T) {
 }
 
 func TestAVetoCausesAFreshDrawAndExpires(t *testing.T) {
+	long(t)
 	play(t, func(n *network) {
 		n.region.Shape = shape.Ring(shape.Square, 0, 48)
 		s := n.server(sandbox.Options{Fast: true, Worlds: n.world(terrain.Flat(), everywhere)})
@@ -145,6 +146,7 @@ func TestARegionWithNoSafeGroundFailsQuickly(t *testing.T) {
 		})
 	})
 	t.Run("for an idle server, which stops for good", func(t *testing.T) {
+		long(t)
 		play(t, func(n *network) {
 			n.region.Shape, n.region.ActiveChunkCap = shape.Ring(shape.Circle, 0, 5000), 2
 			s := n.server(sandbox.Options{Fast: true, Worlds: n.world(lava, nil)})

@@ -150,6 +150,7 @@ func TestALobbySendsPlayersToTheServerThatCanBestTakeThem(t *testing.T) {
 }
 
 func TestAnUnclaimedSpotExpires(t *testing.T) {
+	long(t)
 	play(t, func(n *network) {
 		n.region.Servers = []string{"target"}
 		proxy := &sandbox.Proxy{Delay: 2 * time.Minute}
