@@ -6,6 +6,7 @@ import java.util.HexFormat;
 import java.util.Optional;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.TimeUnit;
 import java.util.logging.Logger;
 import landfall.bridge.child.ChildWorker;
 import landfall.bridge.config.Config;
@@ -76,11 +77,23 @@ final class Launcher {
         Host host = new Host(platform, loop, offTick, guard, log);
         String boot = HexFormat.of().toHexDigits(new SecureRandom().nextLong());
         Bridge bridge = new Core(host, new Link(host, server, boot, transport), folder, config, () -> {
-            offTick.shutdown();
+            finish(offTick);
             guard.run("disconnecting", transport::close);
             stopChild.run();
         });
         loop.start();
         return bridge;
+    }
+
+    /** Waits briefly for work in progress, so that no file is written after the bridge has closed. */
+    private static void finish(ExecutorService work) {
+        work.shutdown();
+        try {
+            if (!work.awaitTermination(2, TimeUnit.SECONDS)) {
+                work.shutdownNow();
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
     }
 }
